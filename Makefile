@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
-EXTRAS = dev,reference,ray,beam,gpu,hub,llm
+EXTRAS = dev,reference,ray,beam,gpu,hub,llm,transformers
 
 .PHONY: demo test lint constraints
 

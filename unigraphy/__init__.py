@@ -14,14 +14,21 @@ if TYPE_CHECKING:
     from unigraphy.jobs.export import export as export
     from unigraphy.jobs.kit import build_benchmark as build_benchmark
     from unigraphy.jobs.kit import collect_sheets as collect_sheets
+    from unigraphy.jobs.normalizers import evaluate_normalizers as evaluate_normalizers
+    from unigraphy.jobs.normalizers import learn_normalizer as learn_normalizer
+    from unigraphy.jobs.normalizers import load_normalizer as load_normalizer
     from unigraphy.jobs.publishing.publish import publish as publish
     from unigraphy.jobs.refresh import refresh as refresh
     from unigraphy.jobs.releases import Releases as Releases
     from unigraphy.jobs.run import run as run
+    from unigraphy.jobs.sampling import draw_sample as draw_sample
     from unigraphy.jobs.stages import build_corpus as build_corpus
     from unigraphy.jobs.stages import compare as compare
     from unigraphy.jobs.stages import evaluate as evaluate
     from unigraphy.jobs.stages import train as train
+    from unigraphy.jobs.taggers import evaluate_taggers as evaluate_taggers
+    from unigraphy.jobs.taggers import learn_tagger as learn_tagger
+    from unigraphy.jobs.taggers import load_tagger as load_tagger
     from unigraphy.orthography.api import align as align
     from unigraphy.orthography.api import normalize as normalize
     from unigraphy.pipelines.search import search as search
@@ -47,6 +54,13 @@ _MODULES = {
     "run": "jobs.run",
     "search": "pipelines.search",
     "train": "jobs.stages",
+    "learn_normalizer": "jobs.normalizers",
+    "load_normalizer": "jobs.normalizers",
+    "evaluate_normalizers": "jobs.normalizers",
+    "draw_sample": "jobs.sampling",
+    "learn_tagger": "jobs.taggers",
+    "load_tagger": "jobs.taggers",
+    "evaluate_taggers": "jobs.taggers",
 }
 __all__ = list(_MODULES)
 

@@ -4,9 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.subwords import Subwords
@@ -18,6 +17,7 @@ from unigraphy.schemas.settings import Settings
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.hub import REPOSITORY, Repository
 from unigraphy.storage.output import sweep
+from unigraphy.storage.tensors import save_tensors
 
 _OURS = r"(vectors|words)-[0-9a-f]{16}\.(safetensors|json)"
 
@@ -46,17 +46,6 @@ def save(
         profile=model.profile,
     ).save(folder)
     sweep(folder, _OURS, keep=names)
-
-
-def save_tensors(tensors: dict[str, np.ndarray], file: Location) -> None:
-    with file.create() as draft:
-        draft.touch()
-        mode = draft.stat().st_mode
-        try:
-            save_file({name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}, draft)
-        except SafetensorError as error:
-            raise OSError(f"{file} cannot be written: {error}") from None
-        draft.chmod(mode)  # safetensors leaves a file that only its owner can read
 
 
 def find_model(where: PathLike | Location, revision: str | None = None) -> Location:

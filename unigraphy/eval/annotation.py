@@ -8,10 +8,11 @@ import numpy as np
 from openpyxl.utils import get_column_letter
 
 from unigraphy.errors import UserError
-from unigraphy.eval.files import RANKING, as_number
+from unigraphy.eval.files import RANKING
 from unigraphy.eval.metrics import kendall_tau, margin
 from unigraphy.readers import formats
 from unigraphy.readers.batches import FAULT, LINE, Options
+from unigraphy.readers.rows import as_number
 from unigraphy.schemas.job import column_name
 from unigraphy.storage import Location
 

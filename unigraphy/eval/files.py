@@ -1,39 +1,21 @@
 """Reading a benchmark file. Its columns tell its kind, and no row of it is ever dropped."""
 
 import math
-import unicodedata
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from itertools import dropwhile
 
 import numpy as np
 
 from unigraphy.errors import UserError
 from unigraphy.eval.benchmarks import Benchmark, Block, Pairs, Parallel, Ranking, Variety
-from unigraphy.readers import formats
-from unigraphy.readers.batches import FAULT, HEADER_WITHIN, LINE, RAW, Options
+from unigraphy.readers.batches import HEADER_WITHIN
+from unigraphy.readers.rows import TableRow, as_number, read_rows
 from unigraphy.storage import Location, content_key
 
 RANKING = ("block", "reference", "candidate", "rank")
 PAIRS = ("a", "b", "score")
 PARALLEL = ("key", "variety", "text")
 MAX_CANDIDATES = 2_000
-
-
-@dataclass(frozen=True)
-class _Row:
-    place: str
-    cells: dict[str, str]
-
-    def __getitem__(self, column: str) -> str:
-        if not self.cells.get(column):
-            raise UserError(f"{self.place}: '{column}' is empty.")
-        return self.cells[column]
-
-    def number(self, column: str) -> float:
-        if (value := as_number(self[column])) is None:
-            raise UserError(f"{self.place}: '{column}' must be a number, not '{self[column]}'.")
-        return value
 
 
 class _Texts(dict[str, int]):
@@ -55,7 +37,9 @@ def read_benchmark(file: Location, name: str | None = None, note: str | None = N
     named = {cell.casefold() for row in rows[:HEADER_WITHIN] for cell in row.cells.values()}
     lacks_a_column = len(named & set(RANKING)) > 2 or len(named & set(PARALLEL[:2])) > 1
     if columns == {"1", "2", "3"} and not lacks_a_column:  # no header, or one with other names
-        rows = [_Row(row.place, dict(zip(PAIRS, row.cells.values(), strict=False))) for row in rows]
+        rows = [
+            TableRow(row.file, row.line, dict(zip(PAIRS, row.cells.values(), strict=False))) for row in rows
+        ]
         rows = list(dropwhile(lambda row: as_number(row.cells.get("score", "")) is None, rows))
     elif not columns >= set(PAIRS):
         rows = []
@@ -68,30 +52,8 @@ def read_benchmark(file: Location, name: str | None = None, note: str | None = N
     return Pairs(name, note, key, list(texts), first, second, np.array([row.number("score") for row in rows]))
 
 
-def read_rows(file: Location, headers: tuple[tuple[str, ...], ...]) -> list[_Row]:
-    reader = "delimited" if formats.format_of(file) in (None, "text") else None
-    rows = []
-    for batch in formats.read(file, Options(headers=headers), reader):
-        for cells in batch.drop_columns(RAW).to_pylist():
-            place = f"{file}, line {cells.pop(LINE)}"
-            if fault := cells.pop(FAULT):
-                raise UserError(f"{place}: {fault}.")
-            rows.append(
-                _Row(place, {k: unicodedata.normalize("NFC", v or "").strip() for k, v in cells.items()})
-            )
-    return rows
-
-
-def as_number(text: str) -> float | None:
-    try:
-        value = float(text.replace(",", "."))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
-
-
-def _blocks(rows: list[_Row], texts: _Texts) -> list[Block]:
-    by_block: dict[str, list[_Row]] = defaultdict(list)
+def _blocks(rows: list[TableRow], texts: _Texts) -> list[Block]:
+    by_block: dict[str, list[TableRow]] = defaultdict(list)
     name = ""
     for row in rows:
         name = row.cells.get("block") or name or row["block"]  # merged cells leave later rows empty
@@ -99,7 +61,7 @@ def _blocks(rows: list[_Row], texts: _Texts) -> list[Block]:
     return [_block(name, rows, texts) for name, rows in by_block.items()]
 
 
-def _block(name: str, rows: list[_Row], texts: _Texts) -> Block:
+def _block(name: str, rows: list[TableRow], texts: _Texts) -> Block:
     reference = rows[0]["reference"]
     ranks: dict[tuple[str, int], dict[str, float]] = defaultdict(dict)
     listed: Counter[tuple[str, str]] = Counter()
@@ -120,8 +82,8 @@ def _block(name: str, rows: list[_Row], texts: _Texts) -> Block:
     return Block(name, texts[reference], candidates, consensus)
 
 
-def _varieties(rows: list[_Row], texts: _Texts, file: Location) -> tuple[list[Variety], np.ndarray]:
-    by_variety: dict[str, list[_Row]] = defaultdict(list)
+def _varieties(rows: list[TableRow], texts: _Texts, file: Location) -> tuple[list[Variety], np.ndarray]:
+    by_variety: dict[str, list[TableRow]] = defaultdict(list)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
         by_variety[row["variety"].casefold()].append(row)

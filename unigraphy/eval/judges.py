@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,13 +10,13 @@ import numpy as np
 
 from unigraphy.errors import UserError
 from unigraphy.eval.benchmarks import Benchmark, Block, Ranking
-from unigraphy.eval.files import read_rows
 from unigraphy.eval.metrics import kendall_tau
 from unigraphy.eval.protocols import Question, orders
 from unigraphy.eval.scoring import score_measures
-from unigraphy.llm.client import Client
+from unigraphy.llm.client import Client, run_blocking
 from unigraphy.llm.replies import Reply, likely_tokens, reply_file
 from unigraphy.progress import Advance, track
+from unigraphy.readers.rows import read_rows
 from unigraphy.schemas.llm import Llm
 from unigraphy.schemas.scores import Scores
 from unigraphy.storage import Location
@@ -87,12 +86,7 @@ def score_judges(
             for found in await asyncio.gather(*(judge_one(judge, advance) for judge in judges)):
                 scores.extend(found)
 
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        asyncio.run(judge_all())
-    else:  # as in a notebook
-        ThreadPoolExecutor(1).submit(asyncio.run, judge_all()).result()
+    run_blocking(judge_all())
     return Scores.join(scores), dict(sorted(failures.items()))
 
 

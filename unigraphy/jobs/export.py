@@ -7,9 +7,9 @@ from unigraphy.embeddings.export.spellings import spelt_out
 from unigraphy.embeddings.store import find_model, load
 from unigraphy.errors import UserError, unknown
 from unigraphy.eval.scoring import score_model
+from unigraphy.jobs.paths import Paths, listed
 from unigraphy.jobs.publishing.cards import model_card
 from unigraphy.jobs.resolve import read_benchmarks
-from unigraphy.jobs.stages import Paths, listed
 from unigraphy.pipelines.corpus import export as corpora
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.schemas.job import BenchmarkFile

@@ -10,9 +10,9 @@ from unigraphy.errors import UserError
 from unigraphy.eval.annotation import Agreement, agreement, check_alike, read_sheet
 from unigraphy.eval.blocks import choose_blocks
 from unigraphy.eval.files import RANKING
-from unigraphy.jobs.resolve import short_names
-from unigraphy.jobs.stages import Paths, build_corpus, is_corpus, listed
-from unigraphy.pipelines.corpus.stored import Corpus
+from unigraphy.jobs.paths import Paths, listed, short_names
+from unigraphy.jobs.stages import build_corpus
+from unigraphy.pipelines.corpus.stored import Corpus, is_corpus
 from unigraphy.progress import log
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.sheets import save_csv, save_workbook

@@ -1,6 +1,5 @@
 """From the names in a job file or on a command line to checked things, before any work."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -10,8 +9,10 @@ from unigraphy.errors import UserError, require_extra
 from unigraphy.eval.benchmarks import Benchmark
 from unigraphy.eval.files import read_benchmark
 from unigraphy.jobs.panel import Panel
+from unigraphy.jobs.paths import short_names
 from unigraphy.orthography.normalizer import shared_normalizer
 from unigraphy.orthography.profile import load_profile
+from unigraphy.pipelines.corpus.correcting import Models
 from unigraphy.pipelines.corpus.plan import InputFile, Recipe
 from unigraphy.readers.decoding import read_text
 from unigraphy.readers.discovery import find_files
@@ -95,28 +96,15 @@ def corpus_recipe(job: Job, benchmarks: Iterable[Benchmark], base: Location | No
     files = []
     for source, pattern, name in zip(job.sources, patterns, names, strict=True):
         named = source.model_copy(update={"name": name})
-        for path, file in find_files(pattern, ignore).items():
-            files.append(InputFile(file, named, name if file == pattern else f"{name}/{path}"))
+        models = Models.of(source, base, out / "replies")
+        for path, file in find_files(pattern, [*ignore, *models.folders.values()]).items():
+            files.append(InputFile(file, named, name if file == pattern else f"{name}/{path}", models))
     excluded = sorted({text for benchmark in benchmarks for text in benchmark.texts})
     return Recipe(files, profile, job.to, job.duplicates, excluded)
 
 
 def own_outputs(out: Location) -> list[Location]:
     return [out / name for name in (*JOB_OUTPUTS, *SCHEMAS, INDEX, "manifest.json")]
-
-
-def short_names(places: Sequence[Location]) -> list[str]:
-    """Each one's last name, with as many folders before it as tell it from the others."""
-    paths = {place: place.path.strip("/").split("/") for place in places}
-    depths = dict.fromkeys(paths, 1)
-    while True:
-        names = {place: "/".join(paths[place][-depths[place] :]) for place in paths}
-        uses = Counter(names.values())
-        alike = [place for place in paths if uses[names[place]] > 1 and depths[place] < len(paths[place])]
-        if not alike:
-            return [names[place] for place in places]
-        for place in alike:
-            depths[place] += 1
 
 
 def _before_wildcards(pattern: Location) -> Location:

@@ -11,24 +11,22 @@ from unigraphy.errors import UserError, raise_failures
 from unigraphy.eval.scoring import score_baselines, score_model
 from unigraphy.eval.standings import standings
 from unigraphy.jobs.panel import Panel
+from unigraphy.jobs.paths import Paths, listed
 from unigraphy.jobs.resolve import corpus_recipe, own_outputs, read_benchmarks
 from unigraphy.orthography.profile import load_profile
 from unigraphy.pipelines.corpus import build
 from unigraphy.pipelines.corpus.plan import Recipe
-from unigraphy.pipelines.corpus.stored import Corpus
+from unigraphy.pipelines.corpus.stored import Corpus, is_corpus
 from unigraphy.pipelines.engines import open_engine
 from unigraphy.pipelines.training import train_models
 from unigraphy.progress import log
 from unigraphy.readers.discovery import find_files
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.job import Job
-from unigraphy.schemas.releases import follow_latest
 from unigraphy.schemas.scores import Score, Scores, Standing
 from unigraphy.schemas.settings import Settings
 from unigraphy.storage import Location, PathLike
-from unigraphy.storage.output import MANIFEST, WORK, claim
-
-Paths = PathLike | Sequence[PathLike]
+from unigraphy.storage.output import WORK, claim
 
 
 def build_corpus(
@@ -44,6 +42,9 @@ def build_corpus(
     tier: str | None = None,
     wrapped: bool = False,
     sentences: bool = False,
+    normalizer: PathLike | None = None,
+    tagger: PathLike | None = None,
+    lid: PathLike | None = None,
     duplicates: str = "near",
     threshold: float = 0.8,
     exclude: Paths = (),
@@ -60,6 +61,9 @@ def build_corpus(
         "tier": tier,
         "wrapped": wrapped,
         "sentences": sentences,
+        "normalizer": normalizer and os.fspath(normalizer),
+        "tagger": tagger and os.fspath(tagger),
+        "lid": lid and os.fspath(lid),
     }
     job = {
         "profile": os.fspath(profile),
@@ -120,10 +124,6 @@ def train_into(
     return folder
 
 
-def is_corpus(path: PathLike) -> bool:
-    return (follow_latest(Location.parse(path)) / MANIFEST).is_file()
-
-
 Named = Sequence[str | dict[str, Any]]
 """LLMs, or files of pasted rankings, as a job file names them."""
 
@@ -171,7 +171,3 @@ def measure(models: Paths, panel: Panel) -> tuple[Scores, dict[str, str]]:
             )
     judged, failures = panel.score()
     return Scores.join([*scores, judged, score_baselines(profile, read)]), failures
-
-
-def listed(paths: Paths) -> list[str]:
-    return [os.fspath(paths)] if isinstance(paths, str | os.PathLike) else [os.fspath(path) for path in paths]

@@ -4,14 +4,18 @@ import asyncio
 import json
 import os
 import time
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 from unigraphy.errors import UserError, require_extra
 from unigraphy.llm.replies import Reply, likely_tokens, reply_file, text_of
 from unigraphy.schemas.llm import Llm
 from unigraphy.storage import Location
+
+T = TypeVar("T")
 
 TRIES = 5
 FIRST_WAIT = 1.0  # seconds, and twice as long each time
@@ -141,3 +145,11 @@ class Client:
 
     def _scrubbed(self, text: str) -> str:
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+
+
+def run_blocking(work: Coroutine[Any, Any, T]) -> T:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(work)
+    return ThreadPoolExecutor(1).submit(asyncio.run, work).result()  # as in a notebook

@@ -32,6 +32,9 @@ class Loans:
             lambda start: [end for end in range(len(start) + 1) if is_prefix(start, 0, end)]
         )
 
+    def is_listed(self, word: str) -> bool:
+        return word in self._listed
+
     def looks_foreign(self, word: str) -> bool:
         return rules.rewrite(self._foreign, [word]) != word
 

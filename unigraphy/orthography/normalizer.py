@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from itertools import compress
+from itertools import accumulate, compress
 from operator import ne, not_
 from typing import cast
 
@@ -51,6 +51,16 @@ class Normalizer:
         sections = split_comments(text)
         sections[::2] = [self.respell_marked(mark_quotes(section)) for section in sections[::2]]
         return "".join(sections)
+
+    def normalize_around(self, line: str, spared: Sequence[rules.Span]) -> str:
+        """Respell a line, but for the words that begin in one of the `spared` spans."""
+        if line.startswith(COMMENT):
+            return line
+        parts = [part.replace(CLOSING, "") for part in self.tokenizer.split(mark_quotes(line))]
+        starts, left = list(accumulate(map(len, parts)))[::2], {start for start, _ in spared}
+        both = zip(starts, parts[1::2], self.respell(parts[1::2]), strict=False)
+        parts[1::2] = [old if start in left else new for start, old, new in both]
+        return "".join(parts)
 
     def respell_marked(self, text: str) -> str:
         parts = self.tokenizer.split(text)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import regex
 
+from unigraphy.orthography.rules import Span
 from unigraphy.schemas.profile import Profile
 
 APOSTROPHES = "'’‘´`"
@@ -60,6 +61,20 @@ class Tokenizer:
 
     def words(self, text: str) -> list[str]:
         return [text] if text.isalpha() else self._word.findall(mark_quotes(text))
+
+    def pieces(self, text: str) -> list[str]:
+        return [text[start:end] for start, end in self.spans(text)]
+
+    def spans(self, text: str) -> list[Span]:
+        """Where the words and the single signs stand, as a treebank would cut the text."""
+        found, at = [], 0
+        for place, part in enumerate(part.replace(CLOSING, "") for part in self.split(mark_quotes(text))):
+            if place % 2:
+                found.append((at, at + len(part)))
+            else:
+                found += [(start, start + 1) for start, sign in enumerate(part, at) if not sign.isspace()]
+            at += len(part)
+        return found
 
 
 def mark_quotes(text: str) -> str:

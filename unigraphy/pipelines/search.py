@@ -10,6 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unigraphy.errors import UserError, unknown
+from unigraphy.learning.arrays import spans
+from unigraphy.orthography.columns import Column
+from unigraphy.orthography.learned.units import shared_cuts
 from unigraphy.orthography.normalizer import FOLD, UNCHANGED, shared_normalizer
 from unigraphy.orthography.patterns import AS_LETTERS, word_pattern
 from unigraphy.orthography.tokenizer import CLOSING, mark_quotes
@@ -39,7 +42,7 @@ class _Places(NamedTuple):
     part: Location
     rows: np.ndarray
     words: np.ndarray
-    """Where in its row each hit begins."""
+    """Where in its row each hit begins and ends."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,6 @@ class Found:
     varieties: Counter[str]
     sources: Counter[str]
     _corpus: Corpus
-    _length: int
     _places: Sequence[_Places]
 
     def __len__(self) -> int:
@@ -62,9 +64,11 @@ class Found:
             table, is_kept = read_table(part, ["text", *Hit._fields[3:-1]]), part.parent.name == "kept"
             for start in range(0, len(rows), 500):
                 some = slice(start, start + 500)
-                for row, word in zip(table.take(rows[some]).to_pylist(), words[some].tolist(), strict=True):
+                for row, (word, after) in zip(
+                    table.take(rows[some]).to_pylist(), words[some].tolist(), strict=True
+                ):
                     pieces = tokenizer.split(mark_quotes(row.pop("text")))
-                    first, end = 2 * word + 1, 2 * (word + self._length)
+                    first, end = 2 * word + 1, 2 * after
                     sides = (pieces[:first], pieces[first:end], pieces[end:])
                     left, match, right = ("".join(side).replace(CLOSING, "") for side in sides)
                     yield Hit(left, match, right, **row, kept=is_kept)
@@ -96,32 +100,38 @@ def search(
     counts: dict[str, Counter[str]] = {name: Counter() for name in ("spelling", "variety", "source")}
     places, seen = [], {column: set[str]() for column in filters}
     for part in (part for fate in INDEXED[: 1 if kept_only else None] for part in corpus.parts(fate)):
-        index, labels = corpus.words(part), read_table(part, ["variety", "source"])
-        starts, rows = _matches(index, patterns)
+        index, labels = corpus.words(part), read_table(part, ["variety", "source", "corrected"])
+        hits = _matches(index, patterns)
+        if labels["corrected"].null_count < len(labels):
+            texts = read_table(part, ["text"])["text"]
+            corrected, index = index, Index.of(Column(texts, folder.tokenizer).words, folder)
+            hits = np.unique(
+                np.concatenate([_matches(index, patterns), _traced(hits, corrected, index)]), axis=0
+            )
+        labels = labels.drop_columns("corrected")
         for column, names in filters.items():
             present = labels[column].drop_null().unique().to_pylist()
             seen[column].update(map(column_name, present))
             wanted = pa.array(
                 [name for name in present if column_name(name) in map(column_name, names)], pa.string()
             )
-            chosen = pc.is_in(labels[column].take(rows), wanted).to_numpy()
-            starts, rows = starts[chosen], rows[chosen]
-        if len(rows):
-            written = (index.types["written"].take(index.ids[starts + at]) for at in range(len(words)))
-            found = labels.take(rows).append_column("spelling", pc.binary_join_element_wise(*written, " "))
+            chosen = pc.is_in(labels[column].take(hits[:, 0]), wanted).to_numpy()
+            hits = hits[chosen]
+        if len(hits):
+            found = labels.take(hits[:, 0]).append_column("spelling", _spellings(index, hits))
             for column, counter in counts.items():
                 counted = found[column].drop_null().value_counts()
                 counter.update(dict(zip(*(side.to_pylist() for side in counted.flatten()), strict=True)))
-            places.append(_Places(part, rows, starts - index.offsets[rows]))
+            places.append(_Places(part, hits[:, 0], hits[:, 1:]))
     for column, names in filters.items():
         if absent := [name for name in names if column_name(name) not in seen[column]]:
             raise UserError(unknown(column, absent[0], sorted(seen[column])))
     spellings, varieties, sources = (Counter(dict(counter.most_common())) for counter in counts.values())
-    return Found(spellings, varieties, sources, corpus, len(words), places)
+    return Found(spellings, varieties, sources, corpus, places)
 
 
-def _matches(index: Index, patterns: Sequence[dict[str, str]]) -> tuple[np.ndarray, np.ndarray]:
-    """Where the phrase begins among the index's words, and in which rows."""
+def _matches(index: Index, patterns: Sequence[dict[str, str]]) -> np.ndarray:
+    """For each hit, its row, and where among the row's words it begins and ends."""
     ids, starts = index.ids, np.zeros(0, np.int64)
     for at, by_column in enumerate(patterns):
         fits = np.zeros(len(index.types), bool)
@@ -130,4 +140,25 @@ def _matches(index: Index, patterns: Sequence[dict[str, str]]) -> tuple[np.ndarr
         starts = starts[fits[ids.take(starts + at, mode="clip")]] if at else np.flatnonzero(fits[ids])
     rows = np.searchsorted(index.offsets, starts, "right") - 1
     inside = starts + len(patterns) <= index.offsets[rows + 1]
-    return starts[inside], rows[inside]
+    starts = starts - index.offsets[rows]
+    return np.column_stack([rows, starts, starts + len(patterns)])[inside]
+
+
+def _traced(hits: np.ndarray, corrected: Index, written: Index) -> np.ndarray:
+    """From hits among the words that a learned normalizer made, to the words that it made them from."""
+    traced = []
+    for row, start, end in hits.tolist():
+        old, new = (
+            own.types["written"].take(own.rows[row].values).to_pylist() for own in (written, corrected)
+        )
+        cuts = shared_cuts(old, new)
+        if old:
+            traced.append((row, max(a for a, b in cuts if b <= start), min(a for a, b in cuts if b >= end)))
+    return np.array(traced, np.int64).reshape(-1, 3)
+
+
+def _spellings(index: Index, hits: np.ndarray) -> pa.Array:
+    rows, starts, ends = hits.T
+    places, _ = spans(index.offsets[rows] + starts, ends - starts)
+    words = index.types["written"].take(index.ids[places]).combine_chunks()
+    return pc.binary_join(pa.LargeListArray.from_arrays(np.append(0, np.cumsum(ends - starts)), words), " ")

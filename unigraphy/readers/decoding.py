@@ -6,14 +6,16 @@ import gzip
 import io
 import lzma
 import re
+import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, BinaryIO
 
 from unigraphy.errors import UserError
-from unigraphy.storage import Location
+from unigraphy.storage import Location, PathLike
 
+STANDARD_INPUT = "-"
 BLOCK_BYTES = 8 << 20
 MAX_LINE = 64 << 20
 
@@ -52,6 +54,17 @@ def open_bytes(file: Location) -> Iterator[BinaryIO]:
             if not decompress or (isinstance(error, OSError) and error.errno):
                 raise
             raise UserError(f"{file} cannot be decompressed: {error}.") from None
+
+
+def file_blocks(file: PathLike, encoding: str | None = None) -> Iterator[str]:
+    """The text of a file that the user named, or of standard input."""
+    is_piped = file == STANDARD_INPUT
+    with nullcontext(sys.stdin.buffer) if is_piped else open_bytes(Location.parse(file)) as stream:
+        yield from text_blocks(stream, "standard input" if is_piped else file, encoding)
+
+
+def is_typed(file: PathLike) -> bool:
+    return file == STANDARD_INPUT and sys.stdin.isatty()
 
 
 def read_text(file: Location, limit: int = MAX_LINE, encoding: str | None = None) -> str:

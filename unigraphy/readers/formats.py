@@ -1,11 +1,12 @@
 """Which reader a file gets. A new format is a module with `read(file, options)` and a line here."""
 
+import unicodedata
 from collections.abc import Iterator
 from importlib import import_module
 
 import pyarrow as pa
 
-from unigraphy.errors import UserError
+from unigraphy.errors import UserError, unknown
 from unigraphy.readers.batches import FAULT, LINE, RAW, Options
 from unigraphy.readers.decoding import DECOMPRESSORS
 from unigraphy.schemas.job import column_name
@@ -52,13 +53,33 @@ def read(file: Location, options: Options, reader: str | None = None) -> Iterato
     return import_module(f"unigraphy.readers.{reader or format_of(file) or 'text'}").read(file, options)
 
 
+def read_table(file: Location, options: Options) -> Iterator[pa.Table]:
+    """A file that must be a table is taken to be delimited, unless its name tells another kind."""
+    return read(file, options, None if format_of(file) in TABLES else "delimited")
+
+
+def read_texts(file: Location) -> list[str]:
+    """The text of every row that has one, with its accents composed."""
+    texts: list[str] = []
+    for batch in read(file, Options()):
+        if "text" not in batch.column_names:
+            raise UserError(f"{file}: {unknown('column', 'text', header_of(file))}")
+        texts += (unicodedata.normalize("NFC", text) for text in batch["text"].to_pylist() if text)
+    return texts
+
+
 def header_of(file: Location) -> list[str]:
     """What may be the header of a table in which no wanted name was found, for a message."""
-    batch = next(read(file, Options(headers=())))
+    batch = next(read_table(file, Options(headers=())))
     names = [name for name in batch.column_names if name not in (LINE, FAULT, RAW, "sheet")]
-    if format_of(file) not in ("delimited", "excel"):
+    if format_of(file) in ("jsonl", "parquet"):
         return names
     first: dict[str, str] = next(
-        (row for row in batch.select(names)[:100].to_pylist() if all(row.values())), {}
+        (
+            row
+            for row in batch.select(names)[:100].to_pylist()
+            if sum(map(bool, row.values())) > len(names) / 2
+        ),
+        {},
     )
-    return [column_name(cell)[:30] for cell in first.values()]
+    return [column_name(cell)[:40] for cell in first.values() if cell]

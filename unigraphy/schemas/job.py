@@ -42,6 +42,13 @@ class Columns(Strict):
     translation: Column = "translation"
 
 
+def _model_alone(value: Any) -> Any:
+    return {"model": value} if isinstance(value, str) else value
+
+
+NamedLlm = Annotated[Llm, BeforeValidator(_model_alone)]
+
+
 class Source(Strict):
     path: str
     name: str | None = None
@@ -56,6 +63,11 @@ class Source(Strict):
     """Sources with the same name here share their keys."""
     licence: str | None = Field(None, validation_alias=AliasChoices("licence", "license"))
     credit: str | None = None
+    normalizer: str | None = None
+    tagger: str | None = None
+    lid: str | None = None
+    leave_alone: OneOrMany[str] | None = None
+    llm: NamedLlm | None = None
 
 
 class Duplicates(Strict):
@@ -85,10 +97,6 @@ class Publication(Strict):
     despite_licences: bool = False
 
 
-def _model_alone(value: Any) -> Any:
-    return {"model": value} if isinstance(value, str) else value
-
-
 class Job(Strict):
     version: Annotated[int, Field(ge=1, le=1)] = 1
     name: str | None = None
@@ -101,7 +109,7 @@ class Job(Strict):
     benchmarks: OneOrMany[Annotated[BenchmarkFile, BeforeValidator(_path_alone)]] = Field(
         default_factory=list
     )
-    llms: OneOrMany[Annotated[Llm, BeforeValidator(_model_alone)]] = Field(default_factory=list)
+    llms: OneOrMany[NamedLlm] = Field(default_factory=list)
     rankings: OneOrMany[Annotated[Pasted, BeforeValidator(_path_alone)]] = Field(default_factory=list)
     output: str = "output"
     publish: OneOrMany[Publication] = Field(default_factory=list)

@@ -43,6 +43,10 @@ class Manifest(Record):
     seconds: dict[str, float] = Field(default_factory=dict)
 
     @classmethod
+    def kind(cls) -> str:
+        return cls.model_fields["format"].default.removeprefix("unigraphy.")
+
+    @classmethod
     def open(cls, folder: Location) -> Self:
         """The manifest of a folder that the user named."""
         manifest = cls._parse(folder)
@@ -73,15 +77,14 @@ class Manifest(Record):
 
     @classmethod
     def _parse(cls, folder: Location) -> Self:
-        expected = cls.model_fields["format"].default
-        kind = expected.removeprefix("unigraphy.")
+        kind = cls.kind()
         if not folder.exists():
             raise UserError(f"{folder} does not exist.")
         if not (folder / MANIFEST).is_file():
             raise UserError(f"{folder} is not a unigraphy {kind}, which is a folder with a {MANIFEST}.")
         try:
             values = json.loads((folder / MANIFEST).read_bytes())
-            if values["format"] != expected:
+            if values["format"] != f"unigraphy.{kind}":
                 raise UserError(
                     f"{folder} holds a {values['format']}, not a {kind}.".replace("unigraphy.", "")
                 )
@@ -141,3 +144,21 @@ class JobManifest(Manifest):
     format: Literal["unigraphy.job"] = "unigraphy.job"
     models: list[InnerPath]
     failures: dict[str, str]
+
+
+class LearnedManifest(Manifest):
+    method: str
+    words: int
+    """How many it was learned from."""
+
+
+class NormalizerManifest(LearnedManifest):
+    format: Literal["unigraphy.normalizer"] = "unigraphy.normalizer"
+
+
+class TaggerManifest(LearnedManifest):
+    format: Literal["unigraphy.tagger"] = "unigraphy.tagger"
+    field: str = Field(pattern=r"^\w+$")
+    """Where its tags go in CoNLL-U: UPOS, XPOS, or a name in MISC."""
+    tags: list[str]
+    """The commonest first."""

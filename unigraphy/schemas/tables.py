@@ -14,6 +14,9 @@ KEPT = pa.schema(
         ("variety", pa.string()),
         ("key", pa.string()),
         ("translation", pa.string()),
+        ("corrected", pa.string()),
+        ("tags", pa.list_(pa.string())),
+        ("languages", pa.list_(pa.string())),
         ("fingerprint", pa.uint64()),
     ]
 )

@@ -5,8 +5,8 @@ import json
 import numpy as np
 
 from unigraphy.embeddings.model import Model
-from unigraphy.embeddings.store import save_tensors
 from unigraphy.storage import Location
+from unigraphy.storage.tensors import save_tensors
 
 UNKNOWN = "[UNK]"
 MODULES = [("StaticEmbedding", "."), ("Normalize", "1_Normalize")]

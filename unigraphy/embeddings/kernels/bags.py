@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from unigraphy.compiled import kernel
 from unigraphy.embeddings.kernels.predictive import Bags, gather
-from unigraphy.embeddings.kernels.simd import add, dot, kernel, row
+from unigraphy.embeddings.kernels.simd import add, dot, row
 
 
 @kernel

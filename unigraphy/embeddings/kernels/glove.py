@@ -9,7 +9,8 @@ by AdaGrad, with one sum of squared gradients for a row in place of one for each
 
 import numpy as np
 
-from unigraphy.embeddings.kernels.simd import LANES, fetch, kernel, load, row, spread, store, total
+from unigraphy.compiled import kernel
+from unigraphy.embeddings.kernels.simd import LANES, fetch, load, row, spread, store, total
 from unigraphy.embeddings.tokens import END
 
 BIAS, SQUARES, BIAS_SQUARES = range(3)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unigraphy.compiled import helper, kernel
 from unigraphy.embeddings.kernels.simd import (
     LANES,
     Row,
@@ -22,8 +23,6 @@ from unigraphy.embeddings.kernels.simd import (
     copy,
     dot,
     fetch,
-    helper,
-    kernel,
     load,
     prefetch,
     row,

@@ -10,15 +10,14 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from unigraphy.compiled import helper
+
 LANES = 16
 """Floats in a cache line, and in a vector register of the widest kind."""
-
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-helper = njit(fastmath=True, error_model="numpy", forceinline=True)
 
 Row = Any
 Lanes = Any

@@ -10,13 +10,37 @@ import typer
 
 from unigraphy import __version__
 from unigraphy.errors import UserError
-from unigraphy.jobs.cli import jobs, kit, models, operations, profiles, scores, search, sharing, texts
+from unigraphy.jobs.cli import (
+    jobs,
+    kit,
+    models,
+    normalizers,
+    operations,
+    profiles,
+    scores,
+    search,
+    sharing,
+    taggers,
+    texts,
+)
 from unigraphy.progress import log
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for commands in (jobs, texts, search, models, scores, sharing, operations, kit, profiles):
+for commands in (
+    jobs,
+    texts,
+    search,
+    models,
+    scores,
+    sharing,
+    operations,
+    normalizers,
+    taggers,
+    kit,
+    profiles,
+):
     app.add_typer(commands.app)
 
 

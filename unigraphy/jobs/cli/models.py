@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import unigraphy
-from unigraphy.jobs.cli.options import Out, Profile, given, names_job, option, required
+from unigraphy.jobs.cli.options import Device, Out, Profile, given, names_job, option, required
 from unigraphy.jobs.cli.printing import print_outcome
 from unigraphy.progress import log
 
@@ -43,7 +43,7 @@ def train(
     min_ngram: Annotated[int | None, option("N", "FastText's shortest n-gram: 3.")] = None,
     max_ngram: Annotated[int | None, option("N", "FastText's longest n-gram: 6.")] = None,
     backend: Annotated[str | None, option("NAME", "native (the default) or reference.")] = None,
-    device: Annotated[str | None, option("NAME", "auto (the default), cpu or cuda.")] = None,
+    device: Device = None,
     seed: Annotated[int | None, option("N", "With one thread, a seed repeats bit for bit: 1.")] = None,
     threads: Annotated[int | None, option("N", "The default is all cores.")] = None,
 ) -> None:

@@ -33,6 +33,24 @@ Engine = Annotated[
 ]
 Workers = Annotated[int | None, Option(metavar="N", help="How many cores to use. The default is all.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Files = Annotated[list[str] | None, Argument(metavar="[FILE]...")]
+Lid = Annotated[
+    str | None, Option(metavar="DIR", help="A language identifier: other languages' words are left alone.")
+]
+
+Base = Annotated[str | None, Option(metavar="NAME|DIR", help="The pretrained transformer to start from.")]
+Steps = Annotated[int | None, Option(metavar="N", help="Of fine-tuning.")]
+Device = Annotated[str | None, Option(metavar="NAME", help="auto (the default), cpu or cuda.")]
+Seed = Annotated[int | None, Option(metavar="N", help="For what is random: 1.")]
+
+OneLlm = Annotated[str | None, Option(metavar="PROVIDER/MODEL", help="The LLM, for the method llm.")]
+Url = Annotated[str | None, Option("--url", metavar="URL", help="Another OpenAI-compatible endpoint.")]
+KeyVariable = Annotated[
+    str | None, Option(metavar="NAME", help="The environment variable with that endpoint's key.")
+]
+PerMinute = Annotated[float | None, Option(metavar="N", help="Requests to each LLM: 60.")]
+MaxRequests = Annotated[int | None, Option(metavar="N", help="The cap for each LLM: 2000. 0 stays offline.")]
+Replies = Annotated[str | None, Option(metavar="DIR", help="Where replies are stored: replies.")]
 
 
 def option(metavar: str, help: str) -> Any:
@@ -46,6 +64,18 @@ def flag(name: str, help: str) -> Any:
 def given(**options: Any) -> dict[str, Any]:
     """The options that the user set. The library has the defaults."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def llm_of(
+    model: str | None,
+    url: str | None,
+    key_variable: str | None,
+    per_minute: float | None,
+    max_requests: int | None,
+) -> dict[str, Any] | None:
+    """An LLM as a job file would name it."""
+    asking = given(url=url, key_variable=key_variable, per_minute=per_minute, max_requests=max_requests)
+    return {"model": model, **asking} if model else None
 
 
 def names_job(paths: list[str], **job_has: Any) -> bool:

@@ -18,6 +18,10 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{100 * share:.1f}"
+
+
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]], numbers_from: int = 1) -> None:
     widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
     for row in (headings, ["─" * width for width in widths], *rows):

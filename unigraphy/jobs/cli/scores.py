@@ -6,7 +6,18 @@ import typer
 
 import unigraphy
 from unigraphy.errors import raise_failures
-from unigraphy.jobs.cli.options import Json, flag, given, names_job, option
+from unigraphy.jobs.cli.options import (
+    Json,
+    KeyVariable,
+    MaxRequests,
+    PerMinute,
+    Replies,
+    Url,
+    flag,
+    given,
+    names_job,
+    option,
+)
 from unigraphy.jobs.cli.printing import print_json, print_outcome, print_standings, print_table
 
 app = typer.Typer()
@@ -17,15 +28,13 @@ def evaluate(
     models: Annotated[list[str] | None, typer.Argument(metavar="[MODEL]...|JOB.yaml")] = None,
     benchmark: Annotated[list[str] | None, option("FILE", "A benchmark. Repeat it for several.")] = None,
     llm: Annotated[list[str] | None, option("PROVIDER/MODEL", "An LLM. Repeat it for several.")] = None,
-    url: Annotated[str | None, option("URL", "Another OpenAI-compatible endpoint, for every --llm.")] = None,
-    key_variable: Annotated[
-        str | None, option("NAME", "The environment variable with that endpoint's key.")
-    ] = None,
+    url: Url = None,
+    key_variable: KeyVariable = None,
     protocol: Annotated[str | None, option("NAME", "labels (the default), or paper.")] = None,
     prompt: Annotated[str | None, option("FILE", "Your own, with {reference} and {candidates}.")] = None,
-    per_minute: Annotated[float | None, option("N", "Requests to each LLM: 60.")] = None,
-    max_requests: Annotated[int | None, option("N", "The cap for each LLM: 2000. 0 stays offline.")] = None,
-    replies: Annotated[str | None, option("DIR", "Where replies are stored: replies.")] = None,
+    per_minute: PerMinute = None,
+    max_requests: MaxRequests = None,
+    replies: Replies = None,
     rankings: Annotated[list[str] | None, option("FILE", "Rankings pasted from a chat.")] = None,
     dry_run: Annotated[bool, flag("--dry-run", "Only count the LLMs' requests and tokens.")] = False,
     json: Json = False,

@@ -9,14 +9,23 @@ from unigraphy.jobs.cli.options import (
     WITH_BEAM_OPTIONS,
     Encoding,
     Engine,
+    Files,
     From,
+    KeyVariable,
+    Lid,
+    MaxRequests,
+    OneLlm,
     Out,
+    PerMinute,
     Profile,
+    Replies,
     To,
+    Url,
     Words,
     Workers,
     flag,
     given,
+    llm_of,
     names_job,
     option,
     required,
@@ -27,13 +36,24 @@ app = typer.Typer()
 
 @app.command()
 def normalize(
-    files: Annotated[list[str] | None, typer.Argument(metavar="[FILE]...")] = None,
+    files: Files = None,
     profile: Profile = None,
     to: To = None,
     spelling: From = None,
     words: Words = None,
     encoding: Encoding = None,
     explain: Annotated[bool, flag("--explain", "Show which rule changed which letters.")] = False,
+    model: Annotated[str | None, option("DIR", "A learned normalizer. Rules follow only with --to.")] = None,
+    lid: Lid = None,
+    leave_alone: Annotated[
+        list[str] | None, option("LABEL", "Which of its labels. Repeat it for several.")
+    ] = None,
+    llm: OneLlm = None,
+    url: Url = None,
+    key_variable: KeyVariable = None,
+    per_minute: PerMinute = None,
+    max_requests: MaxRequests = None,
+    replies: Replies = None,
 ) -> None:
     """Respell files, or standard input, line for line."""
     from unigraphy.jobs.respell import normalize_files
@@ -41,6 +61,8 @@ def normalize(
     for block in normalize_files(
         files or ["-"],
         **given(profile=profile, to=to, spelling=spelling, words=words, encoding=encoding, explain=explain),
+        **given(normalizer=model, lid=lid, leave_alone=leave_alone, replies=replies),
+        llm=llm_of(llm, url, key_variable, per_minute, max_requests),
     ):
         sys.stdout.write(block)
         sys.stdout.flush()
@@ -59,6 +81,11 @@ def corpus(
     tier: Annotated[str | None, option("NAME", "The ELAN tier to read; * is a wildcard.")] = None,
     wrapped: Annotated[bool | None, flag("--wrapped", "Join a text file's lines into paragraphs.")] = None,
     sentences: Annotated[bool | None, flag("--sentences", "Split rows into sentences.")] = None,
+    normalizer: Annotated[
+        str | None, option("DIR", "A learned normalizer, to apply before the rules.")
+    ] = None,
+    tagger: Annotated[str | None, option("DIR", "A tagger, for a column of tags.")] = None,
+    lid: Lid = None,
     duplicates: Annotated[
         str | None, option("KIND", "Which to remove: near (the default), exact or none.")
     ] = None,
@@ -82,6 +109,9 @@ def corpus(
         tier=tier,
         wrapped=wrapped,
         sentences=sentences,
+        normalizer=normalizer,
+        tagger=tagger,
+        lid=lid,
         duplicates=duplicates,
         threshold=threshold,
         exclude=exclude,

@@ -14,7 +14,7 @@ from unigraphy.schemas.manifests import CorpusManifest, SourceSummary
 from unigraphy.schemas.tables import BENCHMARK, DUPLICATE, INDEX, SCHEMAS
 from unigraphy.storage import Location
 from unigraphy.storage.keys import file_digests
-from unigraphy.storage.output import sweep
+from unigraphy.storage.output import MANIFEST, sweep
 
 STEPS = {
     "read": reading.plan,
@@ -31,7 +31,8 @@ def build_corpus(recipe: Recipe, out: Location, work: Location, engine: Engine) 
     digests = file_digests([file.location for file in recipe.files], work / "digests.json")
     build = Build(recipe, digests, out, work)
     engine.work = work
-    engine.sources = list({file.source.name: file.location for file in recipe.files}.values())[:100]
+    models = {folder / MANIFEST for file in recipe.files for folder in file.models.folders.values()}
+    engine.sources = [*models, *{file.source.name: file.location for file in recipe.files}.values()][:100]
     if manifest := CorpusManifest.current(out, build.key):
         log.info("corpus: up to date")
         credited = _with_credits(manifest, recipe)

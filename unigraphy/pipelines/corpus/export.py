@@ -2,15 +2,19 @@
 
 import json
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
-from unigraphy.orthography.tokenizer import CLOSING, Tokenizer, mark_quotes
+from unigraphy.annotation import sentences
+from unigraphy.annotation.sentences import Word
+from unigraphy.orthography.learned.units import shared_cuts
+from unigraphy.orthography.tokenizer import Tokenizer
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.storage import Location
 
 
 def as_text(row: dict, tokenizer: Tokenizer) -> str:
-    return _one_line(row["normalized"]) + "\n"
+    return " ".join(row["normalized"].split()) + "\n"
 
 
 def as_jsonl(row: dict, tokenizer: Tokenizer) -> str:
@@ -27,27 +31,29 @@ def as_conllu(row: dict, tokenizer: Tokenizer) -> str:
         "text": row["text"],
         "text_normalized": row["normalized"],
     }
-    notes |= {name: row[name] for name in ("translation", "variety") if row[name]}
-    lines = [f"# {name} = {_one_line(value)}" for name, value in notes.items()]
-    written, normalized = (_tokens(row[name], tokenizer) for name in ("text", "normalized"))
-    for number, (form, has_space) in enumerate(written):
-        new = normalized[number][0] if len(normalized) == len(written) else form
-        misc = [f"Normalized={new}"] * (new != form) + ["SpaceAfter=No"] * (not has_space)
-        lines.append("\t".join([str(number + 1), form, *"_" * 7, "|".join(misc) or "_"]))
-    return "\n".join(lines) + "\n\n"
+    notes |= {name: row[name] for name in ("translation", "variety")}
+    return sentences.as_conllu(notes, list(_words(row, tokenizer)))
 
 
-def _tokens(text: str, tokenizer: Tokenizer) -> list[tuple[str, bool]]:
-    """Words and single signs, and whether a space follows each."""
-    parts = tokenizer.split(mark_quotes(text + " "))
-    pieces = [
-        piece for at, part in enumerate(parts) for piece in ([part] if at % 2 else part.replace(CLOSING, ""))
-    ]
-    return [(piece, after.isspace()) for piece, after in pairwise(pieces) if not piece.isspace()]
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+def _words(row: dict, tokenizer: Tokenizer) -> Iterator[Word]:
+    """Words that a normalizer joined are one word. One that it split stands above its parts."""
+    text, spans = row["text"], tokenizer.spans(row["text"])
+    written, normalized = tokenizer.pieces(text), tokenizer.pieces(row["normalized"])
+    corrected = tokenizer.pieces(row["corrected"]) if row["corrected"] else written
+    forms = normalized if len(normalized) == len(corrected) else corrected
+    tags, languages = (row[name] or [None] * len(forms) for name in ("tags", "languages"))
+    cuts = shared_cuts(written, corrected) if row["corrected"] else [(at, at) for at in range(len(spans) + 1)]
+    for (start, first), (end, last) in pairwise(cuts):
+        form = text[spans[start][0] : spans[end - 1][1]]
+        space = {"SpaceAfter": "No" if text[spans[end - 1][1] :][:1].strip() else None}
+        labels = [{"UPOS": tags[at], "Lang": languages[at]} for at in range(first, last)]
+        if len(labels) == 1:
+            yield Word(
+                form, {"Normalized": forms[first] if forms[first] != form else None} | labels[0] | space
+            )
+        else:
+            yield Word(form, {"Normalized": " ".join(forms[first:last])} | space, len(labels))
+            yield from map(Word, forms[first:last], labels)
 
 
 FORMATS = {"text": as_text, "jsonl": as_jsonl, "conllu": as_conllu}

@@ -7,11 +7,14 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
+from unigraphy.orthography.columns import Words
+from unigraphy.orthography.normalizer import Normalizer
 from unigraphy.schemas.tables import INDEX
 from unigraphy.storage import Location
 from unigraphy.storage.tables import read_arrow, write_arrow
 
 INDEXED = ("kept", "removed")
+_TYPES = pa.schema([("written", pa.string()), ("folded", pa.string())])
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,11 @@ class Index:
     """Words as `written`, in lower case, and `folded`. A word may be listed more than once."""
     rows: pa.LargeListArray
     """The places in `types` of each row's words."""
+
+    @classmethod
+    def of(cls, words: Words, folder: Normalizer) -> Self:
+        types = pa.table([words.types, folder.forms(words.types)], schema=_TYPES)
+        return cls(types, pa.LargeListArray.from_arrays(words.offsets, words.ids))
 
     @property
     def ids(self) -> np.ndarray:

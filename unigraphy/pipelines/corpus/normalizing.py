@@ -14,7 +14,14 @@ from unigraphy.orthography.normalizer import FOLD, Normalizer, shared_normalizer
 from unigraphy.orthography.patterns import word_pattern
 from unigraphy.pipelines.corpus.index import Index
 from unigraphy.pipelines.corpus.plan import Build
-from unigraphy.pipelines.corpus.shards import BYTES_PER_SECOND, Piece, layout, seconds_for, shard_file
+from unigraphy.pipelines.corpus.shards import (
+    BYTES_PER_SECOND,
+    Piece,
+    layout,
+    readable,
+    seconds_for,
+    shard_file,
+)
 from unigraphy.pipelines.engines import Task
 from unigraphy.schemas.profile import Profile
 from unigraphy.storage import Location
@@ -41,8 +48,8 @@ def plan(build: Build) -> list[Task]:
 
 
 def normalize_shard(bundle: Location, shard: int, profile: Profile, to: str) -> None:
-    rows = read_arrow(shard_file(bundle, shard, "rows"), ["text", "spelling", "reason"])
-    texts = pc.if_else(rows["reason"].is_null(), rows["text"], "")
+    """The key is that of the text as it was written. The words are those that a learned normalizer made."""
+    rows = read_arrow(shard_file(bundle, shard, "rows"))
     spellings = rows["spelling"].fill_null("")
     readers: dict[Normalizer, list[str]] = {}
     for spelling in spellings.unique().to_pylist():
@@ -52,12 +59,19 @@ def normalize_shard(bundle: Location, shard: int, profile: Profile, to: str) -> 
     parts, indexes, places = [], [], []
     for normalizer, names in readers.items():
         places.append(np.flatnonzero(pc.is_in(spellings, pa.array(names))))
-        column = Column(texts.take(places[-1]) if len(readers) > 1 else texts, folder.tokenizer)
-        words = column.words
-        types = pa.table([words.types, folder.forms(words.types)], schema=_TYPES)
-        indexes.append(Index(types, pa.LargeListArray.from_arrays(words.offsets, words.ids)))
-        columns = {"normalized": column.normalized(normalizer), "decisive": _decisive(indexes[-1], folder)}
-        parts.append(pa.table(columns | _sketches(words, folder)))
+        own = rows.take(places[-1]) if len(readers) > 1 else rows
+        written = Column(readable(own), folder.tokenizer)
+        column = (
+            Column(readable(own, "corrected"), folder.tokenizer)
+            if "corrected" in own.column_names
+            else written
+        )
+        indexes.append(Index.of(column.words, folder))
+        normalized = column.normalized(normalizer)
+        if "normalized" in own.column_names:
+            normalized = pc.coalesce(own["normalized"], normalized)
+        columns = {"normalized": normalized, "decisive": _decisive(indexes[-1], folder)}
+        parts.append(pa.table(columns | _sketches(written.words, folder)))
     index = Index.join(indexes)
     forms = pa.concat_tables(parts).append_column("words", index.rows)
     if len(readers) > 1:
@@ -93,6 +107,3 @@ def _decisive(index: Index, folder: Normalizer) -> np.ndarray:
     sums = np.zeros(len(index.rows), np.uint64)
     np.add.at(sums, rows, hashes[index.ids[places]] * (2 * order_in_row + 1).astype(np.uint64))
     return sums
-
-
-_TYPES = pa.schema([("written", pa.string()), ("folded", pa.string())])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from unigraphy.pipelines.corpus.correcting import Models
 from unigraphy.readers.formats import format_of
 from unigraphy.schemas.job import Duplicates, Source
 from unigraphy.schemas.profile import Profile
@@ -19,6 +20,7 @@ class InputFile:
     source: Source
     label: str
     """The source's name, then the file's path within it. A row's id is this and its number."""
+    models: Models
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,11 @@ class Build:
         reading = {"columns", "encoding", "spelling", "tier", "wrapped", "sentences"}
         return [
             content_key(
-                self.rules_key, digest, format_of(file.location), file.source.model_dump(include=reading)
+                self.rules_key,
+                digest,
+                format_of(file.location),
+                file.models.key,
+                file.source.model_dump(include=reading),
             )
             for file, digest in zip(self.recipe.files, self.digests, strict=True)
         ]

@@ -1,7 +1,7 @@
 """First step: stream the files that are new into shards."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +9,9 @@ import pyarrow.compute as pc
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.orthography.inference import infer_spelling, sample_words
+from unigraphy.orthography.normalizer import Normalizer, shared_normalizer
+from unigraphy.orthography.tokenizer import Tokenizer
+from unigraphy.pipelines.corpus.correcting import Annotator, Models
 from unigraphy.pipelines.corpus.plan import Build, InputFile
 from unigraphy.pipelines.corpus.shards import (
     BYTES_PER_SECOND,
@@ -17,6 +20,7 @@ from unigraphy.pipelines.corpus.shards import (
     Receipt,
     Stretch,
     pack,
+    readable,
     shard_file,
     stored_files,
 )
@@ -32,6 +36,7 @@ from unigraphy.storage import Location, content_key
 from unigraphy.storage.tables import write_arrow
 
 EXPANSION = 4  # of compressed text
+SLOWER = 20  # with learned models
 SAMPLE_ROWS = 2000
 
 
@@ -40,7 +45,9 @@ def plan(build: Build) -> list[Task]:
     new = {
         key: file for key, file in zip(build.file_keys, build.recipe.files, strict=True) if key not in stored
     }
-    sizes = {key: _likely_size(file.location) for key, file in new.items()}
+    sizes = {
+        key: _likely_size(file.location) * (SLOWER if file.models.folders else 1) for key, file in new.items()
+    }
     tasks = []
     for keys in pack(sizes.items()):
         bundle, files = build.shards / content_key(keys), {key: new[key] for key in keys}
@@ -71,13 +78,39 @@ def read_bundle(files: Mapping[str, InputFile], bundle: Location, profile: Profi
 
 
 def _spelt(file: InputFile, profile: Profile, to: str) -> Iterator[pa.Table]:
-    """The file's batches, with the spelling that is declared, or else inferred from the first."""
-    spelling = file.source.spelling
+    """The file's batches, corrected, with the spelling that is declared, or else inferred from the first."""
+    spelling, annotator = file.source.spelling, _annotator(file.models, profile)
     for number, batch in enumerate(read_rows(file)):
+        texts = batch["text"]
+        if "normalizer" in file.models.folders:
+            texts = pa.array(annotator.corrected(readable(batch).to_pylist()), pa.string())
+            batch = batch.append_column("corrected", texts)
         if not number and not spelling:
-            sample = batch["text"].take(np.arange(0, len(batch), len(batch) // SAMPLE_ROWS + 1)).drop_null()
+            sample = texts.take(np.arange(0, len(batch), len(batch) // SAMPLE_ROWS + 1)).drop_null()
             spelling = infer_spelling(sample_words("\n".join(sample.to_pylist()), profile), profile, to)
+        if file.models.folders:
+            batch = _labelled(batch, annotator, shared_normalizer(profile, to, spelling))
         yield batch.append_column("spelling", pa.repeat(pa.scalar(spelling, pa.string()), len(batch)))
+
+
+@lru_cache(2)
+def _annotator(models: Models, profile: Profile) -> Annotator:
+    return Annotator(models, Tokenizer(profile))
+
+
+def _labelled(batch: pa.Table, annotator: Annotator, normalizer: Normalizer) -> pa.Table:
+    """With its tags and languages. The languages tell the rules what to leave alone."""
+    texts = readable(batch, "corrected").to_pylist()
+    tags, languages = annotator.labels("tagger", texts), annotator.labels("lid", texts)
+    columns: dict[str, list | None] = {"tags": tags, "languages": languages}
+    if languages:
+        columns["normalized"] = list(
+            map(normalizer.normalize_around, texts, annotator.spared(texts, languages))
+        )
+    for name, values in columns.items():
+        if values:
+            batch = batch.append_column(name, pa.array(values, REMOVED.field(name).type))
+    return batch
 
 
 def read_rows(file: InputFile) -> Iterator[pa.Table]:

@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from unigraphy.pipelines.corpus.plan import Build
 from unigraphy.schemas.checking import Strict
@@ -81,6 +82,12 @@ class Layout:
 
 def read_spans(spans: Sequence[Span], piece: Piece, columns: Sequence[str] | None = None) -> pa.Table:
     return pa.concat_tables([span.read(piece, columns) for span in spans], promote_options="default")
+
+
+def readable(rows: pa.Table, column: str = "text") -> pa.ChunkedArray:
+    """The column where it has a value, else the text; and nothing for a rejected row."""
+    texts = pc.coalesce(rows[column], rows["text"]) if column in rows.column_names else rows["text"]
+    return pc.if_else(rows["reason"].is_null(), texts, "")
 
 
 def seconds_for(spans: Iterable[Span]) -> float:

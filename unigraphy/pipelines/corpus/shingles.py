@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from unigraphy.embeddings.kernels.simd import helper, kernel
+from unigraphy.compiled import helper, kernel
 
 SHINGLE = 5
 SHORTEST = 30

@@ -40,3 +40,7 @@ class Corpus:
     def words(self, part: Location) -> Index:
         """The words of the rows in a file of `kept` or `removed` rows."""
         return Index.read(self.folder, part.name.removesuffix(".parquet"), part.parent.name)
+
+
+def is_corpus(path: PathLike) -> bool:
+    return (follow_latest(Location.parse(path)) / MANIFEST).is_file()

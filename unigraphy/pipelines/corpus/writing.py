@@ -105,6 +105,7 @@ def write_part(part: Part, context: Context) -> None:
     chosen = {"kept": ~(is_rejected | is_removed), "removed": is_removed, "rejected": is_rejected}
     nothing = pa.nulls(len(rows), pa.string())
     for folder, schema in SCHEMAS.items():
+        columns = {field.name: pa.nulls(len(rows), field.type) for field in schema} | columns
         table = pa.table(
             {name: columns.get(name, nothing) for name in [*schema.names, *context.other_columns]}
         )

@@ -1,0 +1,1 @@
+"""A label for each word: its part of speech, or its language. docs/tagging.md describes the taggers."""

@@ -1,0 +1,1 @@
+"""What learned normalizers and taggers share: arrays, folds, folders, fine-tuning and few-shot prompts."""

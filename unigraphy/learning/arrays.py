@@ -1,0 +1,74 @@
+"""Strings as hashes, and runs of different lengths as flat arrays."""
+
+from collections.abc import Iterable, Sequence, Sized
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import xxhash
+
+
+def hashes(texts: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, texts)), np.uint64)
+
+
+def combine(template: int, *parts: np.ndarray) -> np.ndarray:
+    """One hash for each row of the parts, which no other template gives."""
+    mixed = np.full(len(parts[0]), template + 1, np.uint64)
+    for part in parts:
+        mixed = mixed * np.uint64(0x9E3779B97F4A7C15) ^ part.astype(np.uint64)
+        mixed ^= mixed >> np.uint64(29)
+    return mixed
+
+
+def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The place of each wanted value among the sorted keys, or -1."""
+    if not len(keys):
+        return np.full(wanted.shape, -1)
+    places = np.searchsorted(keys, wanted)
+    return np.where(keys.take(places, mode="clip") == wanted, places, -1)
+
+
+def numbered(items: Iterable[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct items, and the place among them of each item."""
+    places: dict[str, int] = {}
+    ids = np.fromiter((places.setdefault(item, len(places)) for item in items), np.int64)
+    return list(places), ids
+
+
+def sizes_of(runs: Sequence[Sized]) -> np.ndarray:
+    return np.fromiter(map(len, runs), np.int64, len(runs))
+
+
+def spans(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every place in the runs that have these starts and sizes, and the run that each is in."""
+    runs = np.repeat(np.arange(len(sizes)), sizes)
+    return np.arange(len(runs)) + (starts - (np.cumsum(sizes) - sizes))[runs], runs
+
+
+def shifted(values: np.ndarray, sizes: np.ndarray, by: int) -> np.ndarray:
+    """For each value, the one `by` places on in its own run, or 0 past the run's ends."""
+    places, runs = spans(np.full(len(sizes), by), sizes)
+    return np.where((places >= 0) & (places < sizes[runs]), np.roll(values, -by), 0)
+
+
+def cut(values: list, sizes: np.ndarray) -> list[list]:
+    ends = np.cumsum(sizes)
+    return [values[start:end] for start, end in zip((ends - sizes).tolist(), ends.tolist(), strict=True)]
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How often each hash was seen."""
+
+    keys: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, seen: np.ndarray) -> Self:
+        keys, counts = np.unique(seen, return_counts=True)
+        return cls(keys, counts.astype(np.float32))
+
+    def __getitem__(self, wanted: np.ndarray) -> np.ndarray:
+        places = find(self.keys, wanted)
+        return np.where(places < 0, 0, self.counts[places])

@@ -1,0 +1,38 @@
+"""A table of the ways to learn one kind of model."""
+
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any, Generic, TypeVar
+
+from unigraphy.errors import UserError, unknown
+from unigraphy.learning.fewshot import Asker
+from unigraphy.learning.store import load_learned
+from unigraphy.schemas.manifests import LearnedManifest
+from unigraphy.storage import Location
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Methods(Generic[T]):
+    package: str
+    classes: dict[str, str]
+    """`module.Class` by the method's name. A module is imported only when its method is used."""
+
+    def __getitem__(self, method: str) -> type[T]:
+        if method not in self.classes:
+            raise UserError(unknown("method", method, self.classes))
+        module, name = self.classes[method].split(".")
+        return getattr(import_module(f"{self.package}.{module}"), name)
+
+    def load(self, folder: Location, manifest: LearnedManifest, asker: Asker | None) -> T:
+        return asking(load_learned(self[manifest.method], folder, manifest), asker)
+
+
+def asking(model: Any, asker: Asker | None) -> Any:
+    """The model, with an LLM if it is one that asks."""
+    if not hasattr(model, "asker"):
+        return model
+    if not asker:
+        raise UserError("this model holds only examples. Name the LLM that is to follow them, with --llm.")
+    return replace(model, asker=asker)

@@ -1,0 +1,1 @@
+"""Normalizers that are learned from pairs of spellings. docs/learning.md describes them."""

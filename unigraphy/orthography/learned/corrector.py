@@ -1,0 +1,97 @@
+"""Applying a learned normalizer to texts, which keep their case, spacing and punctuation."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, groupby, islice
+
+from unigraphy.learning.batching import in_batches
+from unigraphy.learning.fewshot import Asker
+from unigraphy.learning.methods import Methods
+from unigraphy.orthography.learned.lesson import Learned
+from unigraphy.orthography.learned.units import TOKEN, Unit
+from unigraphy.orthography.normalizer import COMMENT
+from unigraphy.orthography.rules import Span
+from unigraphy.schemas.manifests import NormalizerManifest
+from unigraphy.storage import Location
+
+METHODS = Methods[Learned](
+    "unigraphy.orthography.learned",
+    {
+        "ngram": "words.WordModel",
+        "t5": "t5.T5",
+        "llm": "examples.Examples",
+        "memorized": "baselines.Memorized",
+        "unchanged": "baselines.Unchanged",
+    },
+)
+_ADDRESS = re.compile(r"://|www\.|\w@\w")
+
+
+@dataclass(frozen=True)
+class Corrector:
+    model: Learned
+
+    def normalize(self, text: str) -> str:
+        """Respell a text line for line."""
+        return "\n".join(self.correct(text.split("\n"), in_sequence=True))
+
+    def correct(
+        self, texts: Sequence[str], spared: Sequence[Sequence[Span]] | None = None, in_sequence: bool = False
+    ) -> list[str]:
+        """Each text, but for its `spared` spans. Lines of one word, `in_sequence`, form a sentence."""
+        tokens = [[] if text.startswith(COMMENT) else list(TOKEN.finditer(text)) for text in texts]
+        words = [[unicodedata.normalize("NFC", token[0].lower()) for token in own] for own in tokens]
+        runs = groupby(
+            range(len(texts)), lambda at: -1 if in_sequence and len(texts[at].split()) == 1 else at
+        )
+        groups = [list(places) for _, places in runs]
+        sentences = [[word for at in group for word in words[at]] for group in groups]
+        found = in_batches(self.model.units, sentences)
+        by_text = (
+            own
+            for group, units in zip(groups, found, strict=True)
+            for own in _dealt(units, [words[at] for at in group])
+        )
+        return [*map(_rewrite, texts, tokens, by_text, spared or [()] * len(texts))]
+
+
+def open_corrector(folder: Location, asker: Asker | None) -> Corrector:
+    return Corrector(METHODS.load(folder, NormalizerManifest.open(folder), asker))
+
+
+def _dealt(units: list[Unit], texts: list[list[str]]) -> Iterator[list[Unit]]:
+    """Each text's own units. Words are not joined from one text to the next."""
+    left = units[::-1]
+    for words in texts:
+        own, room = [], len(words)
+        while room:
+            parts = left[-1][0].split(" ")
+            if len(parts) > room:
+                left[-1:] = [(part, part) for part in parts[::-1]]
+            else:
+                own.append(left.pop())
+                room -= len(parts)
+        yield own
+
+
+def _rewrite(text: str, tokens: list, units: list[Unit], spared: Sequence[Span]) -> str:
+    pieces, done, unread = list[str](), 0, iter(tokens)
+    left_alone = {at for span in spared for at in range(*span)}
+    for original, standard in units:
+        own = list(islice(unread, original.count(" ") + 1))
+        start, end = own[0].start(), own[-1].end()
+        is_same = standard == original or TOKEN.findall(standard) == original.split(" ")
+        if not is_same and left_alone.isdisjoint(range(start, end)) and not _ADDRESS.search(original):
+            pieces += text[done:start], _in_case(text[start:end], standard)
+            done = end
+    return "".join(chain(pieces, [text[done:]]))
+
+
+def _in_case(written: str, form: str) -> str:
+    if written.isupper() and len(written) > 1:
+        return form.upper()
+    if next(filter(str.isalpha, written), "").isupper():
+        return re.sub(r"[^\W\d_]", lambda first: first[0].upper(), form, count=1)
+    return form

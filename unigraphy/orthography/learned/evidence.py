@@ -1,0 +1,171 @@
+"""The candidate forms of each word in a sentence, and all that speaks for each."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from unigraphy.learning.arrays import Counts, combine, hashes, numbered, shifted, sizes_of, spans
+from unigraphy.orthography.learned.chunks import LONGEST_WORD, Chunk
+from unigraphy.orthography.learned.ngrams import FIRST_SYMBOL, Ngrams
+from unigraphy.orthography.learned.transducer import Guess, Transducer
+from unigraphy.orthography.learned.units import Unit
+
+WELL_KNOWN = 3  # a word that was seen this often has only the forms that it had
+MOST_GUESSES = 8
+LETTER_ORDER = 5
+COMPANY = (-3, -2, -1, 1, 2, 3)  # how these words are written hints at the scribe
+FAR_BEHIND = 12  # in log probability
+
+
+class Choices(NamedTuple):
+    """A row for each candidate of each word that has several, in the order of the words."""
+
+    likeliest: list[str]
+    """For every word, before its context is weighed."""
+    words: np.ndarray
+    forms: list[str]
+    features: np.ndarray
+    cues: np.ndarray
+    """Hashes of the form with its neighbours."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    memory: dict[str, dict[str, int]]
+    lexicon: list[str]
+    """Standard forms from outside the pairs."""
+    transducer: Transducer
+    spelling: Ngrams
+    """Of the letters of standard forms."""
+    neighbours: Counts
+
+    @classmethod
+    def gather(
+        cls, sentences: Sequence[Sequence[Unit]], aligned: Mapping[Unit, list[Chunk]], lexicon: list[str]
+    ) -> Self:
+        units = Counter(chain.from_iterable(sentences))
+        memory: dict[str, dict[str, int]] = defaultdict(dict)
+        for (original, standard), count in units.most_common():
+            memory[original][standard] = count
+        standard_forms = dict.fromkeys([*(standard for _, standard in units), *lexicon])
+        views = _views([standard for sentence in sentences for _, standard in sentence])
+        keys = [
+            key for keys in _neighbourhoods(views, views, sizes_of(sentences), slice(None)) for key in keys
+        ]
+        return cls(
+            dict(memory),
+            lexicon,
+            Transducer.learn([aligned[unit] for unit in units if unit in aligned]),
+            Ngrams.estimate([*map(_symbols, standard_forms)], LETTER_ORDER),
+            Counts.of(np.concatenate(keys)),
+        )
+
+    def choices(self, sentences: Sequence[Sequence[str]]) -> Choices:
+        types, ids = numbered(chain.from_iterable(sentences))
+        forms, counts, features = self._candidates(types)
+        starts, sizes = np.cumsum(counts) - counts, sizes_of(sentences)
+        rows, words = spans(starts[ids], np.where(counts > 1, counts, 0)[ids])
+        views = _views(forms)
+        own, around, written = views[:, rows], views[:, starts[ids]], _views(types)[:, ids]
+        fits = [self._fit(*keys) for keys in _neighbourhoods(own, around, sizes, words)]
+        cues = [(own[0], written[0, words]), (own[1], written[1, words]), (own[2], written[2, words])]
+        for by in (-1, 1):
+            whole, ending = (shifted(view, sizes, by)[words] for view in around[:2])
+            cues += [(own[0], whole), (own[0], ending), (own[1], whole), (own[1], ending), (own[2], whole)]
+            cues += [(own[0], shifted(around[0], sizes, 2 * by)[words])]
+        form = combine(0, own[0], written[0, words])
+        company = [combine(0, form, shifted(written[0], sizes, by)[words]) for by in COMPANY]
+        return Choices(
+            [forms[row] for row in starts[ids].tolist()],
+            words,
+            [forms[row] for row in rows.tolist()],
+            np.column_stack([features[rows], *chain(*fits)]).astype(np.float32),
+            np.column_stack([combine(template, *parts) for template, parts in enumerate(cues)] + company),
+        )
+
+    def _candidates(self, words: list[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """The forms of all the words, how many each word has, and the features of each form."""
+        rare = [word for word in words if self._is_worth_guessing(word)]
+        guesses = dict(zip(rare, self.transducer.guesses(rare), strict=True))
+        weighed = [self._weigh(word, guesses.get(word, [])) for word in words]
+        forms, counts = [form for own in weighed for form in own], sizes_of(weighed)
+        features = np.array([row for own in weighed for row in own.values()], np.float32)
+        spelt = self.spelling.score([_symbols(form[:LONGEST_WORD]) for form in forms])
+        spelt -= np.repeat(spelt[np.cumsum(counts) - counts], counts)
+        return forms, counts, np.column_stack([features, np.clip(spelt, -FAR_BEHIND, FAR_BEHIND) / 4])
+
+    def _is_worth_guessing(self, word: str) -> bool:
+        is_rare = sum(self.memory.get(word, {}).values()) < WELL_KNOWN
+        return is_rare and len(word) <= LONGEST_WORD and any(map(str.isalpha, word))
+
+    def _weigh(self, word: str, guesses: list[Guess]) -> dict[str, list[float]]:
+        had = self.memory.get(word, {})
+        seen = sum(had.values())
+        guesses = sorted(guesses, key=lambda guess: -guess.forward - guess.backward)
+        good = {g.form: g for at, g in enumerate(guesses) if at < MOST_GUESSES or g.form in self._standard}
+        rows = {}
+        for form in {**had, **good} or [word]:
+            behind = [float(FAR_BEHIND)] * 2
+            if guess := good.get(form):
+                behind = [guesses[0].forward - guess.forward, guesses[0].backward - guess.backward]
+            rows[form] = [
+                *(min(gap, FAR_BEHIND) / 4 * bool(good) for gap in behind),
+                math.log1p(had.get(form, 0)),
+                had.get(form, 0) / (seen + 1),
+                math.log1p(seen),
+                not seen,
+                form in self._standard,
+                math.log1p(self._standard.get(form, 0)) / 2,
+                form in self._listed,
+                form == word,
+                (len(form) - len(word)) / 2,
+                min(len(word), 15) / 8,
+            ]
+        return rows
+
+    def _fit(self, pair: np.ndarray, own: np.ndarray, other: np.ndarray) -> list[np.ndarray]:
+        """How much likelier than chance the two were neighbours, and whether they ever were."""
+        together = self.neighbours[pair]
+        expected = self.neighbours[own] * self.neighbours[other] / self._standard.total()
+        return [np.log((together + 0.5) / (expected + 0.5)), together > 0]
+
+    @cached_property
+    def _standard(self) -> Counter[str]:
+        counts = Counter(dict.fromkeys(self.lexicon, 0))
+        for forms in self.memory.values():
+            counts.update(forms)
+        return counts
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return set(self.lexicon)
+
+
+def _symbols(form: str) -> list[int]:
+    return [FIRST_SYMBOL + code for code in map(ord, form)]
+
+
+def _views(forms: Sequence[str]) -> np.ndarray:
+    """Hashes of each form: whole, its last two letters, and its last."""
+    types, ids = numbered(forms)
+    return np.array([hashes(form[start:] for form in types)[ids] for start in (0, -2, -1)])
+
+
+def _neighbourhoods(
+    own: np.ndarray, around: np.ndarray, sizes: np.ndarray, words: np.ndarray | slice
+) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """For each way to see a form and a neighbour: the hashes of the two together, and of each alone."""
+    ways = [(by, *views) for by in (-1, 1) for views in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 2))]
+    for template, (by, mine, theirs) in enumerate(ways):
+        other = shifted(around[theirs], sizes, by)[words]
+        yield (
+            combine(3 * template, own[mine], other),
+            combine(3 * template + 1, own[mine]),
+            combine(3 * template + 2, other),
+        )

@@ -1,0 +1,102 @@
+"""Reading pairs of spellings: words or sentences, with or without a header."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, groupby, product
+from typing import NamedTuple
+
+from unigraphy.errors import UserError, unknown
+from unigraphy.orthography.learned.units import Unit, units
+from unigraphy.progress import log
+from unigraphy.readers import formats
+from unigraphy.readers.rows import TableRow, as_number, first_column, read_rows
+from unigraphy.schemas.job import column_name
+from unigraphy.storage import Location
+
+ORIGINAL = ("original", "orig", "variant", "variante", "historical", "input", "text", "word", "source")
+STANDARD = (
+    "standard",
+    "normalized",
+    "normalised",
+    "normalizado",
+    "estándar",
+    "modern",
+    "corrected",
+    "target",
+    "output",
+)
+LONGEST_RUN = 50  # words, in a list that marks no sentences
+LONGEST_PAIR = 20_000  # letters
+
+
+class Passage(NamedTuple):
+    units: list[Unit]
+    source: str = ""
+    variety: str = ""
+
+
+def read_pairs(file: Location, name: str, original: str | None, standard: str | None) -> list[Passage]:
+    """Words that follow each other are taken as running text."""
+    names = [
+        [column_name(own)] if own else usual for own, usual in ((original, ORIGINAL), (standard, STANDARD))
+    ]
+    rows = read_rows(file, product(*names))
+    columns = [first_column(rows, own) for own in names]
+    if rows and None in columns and (original or standard):
+        asked = (original if columns[0] is None else None) or standard or STANDARD[0]
+        raise UserError(f"{file}: {unknown('column', asked, formats.header_of(file))}")
+    sides = _unnamed(rows) if None in columns else [[row.cells.pop(str(c)) for c in columns] for row in rows]
+    whole = [(row, pair) for row, pair in zip(rows, sides, strict=True) if len(pair) == 2 and all(pair)]
+    if not whole:
+        raise UserError(f"{file} holds no pairs. It needs two columns: the original and the standard form.")
+    if lone := [
+        row for row, pair in zip(rows, sides, strict=True) if any(pair) and not (pair[1:] and all(pair))
+    ]:
+        log.warning(
+            "%s: left out %d rows with only one form, such as line %d.", file, len(lone), lone[0].line
+        )
+
+    sentence, run = (
+        first_column(rows, ("sentence", "sentid", "sent_id")),
+        min(len(whole) // 100 + 1, LONGEST_RUN),
+    )
+    passages = []
+    for (source, variety, number), same in groupby(whole, lambda own: _belonging(own[0], sentence)):
+        found = [_units(*own) for own in same]
+        are_sentences = sum(map(len, found)) > 2 * len(found)
+        size = len(found) if number else 1 if are_sentences else run
+        runs = (found[start : start + size] for start in range(0, len(found), size))
+        passages += [Passage(list(chain(*own)), source or name, variety) for own in runs]
+    return passages
+
+
+def _unnamed(rows: Sequence[TableRow]) -> list[list[str]]:
+    """The cells that hold something, without leading numbers where there are more than two."""
+    sides = []
+    for row in rows:
+        cells = [cell for name, cell in row.cells.items() if cell and name != "sheet"]
+        while len(cells) > 2 and as_number(cells[0]) is not None:
+            del cells[0]
+        if len(cells) > 2:
+            raise UserError(
+                f"{row.place} has more than two cells. Head two columns 'original' and 'standard', "
+                "or name them with --original and --standard."
+            )
+        sides.append(cells)
+    return sides
+
+
+def _belonging(row: TableRow, sentence: str | None) -> tuple[str, str, str]:
+    return (
+        row.cells.get("source", ""),
+        row.cells.get("variety", "").casefold(),
+        row.cells.get(sentence or "", ""),
+    )
+
+
+def _units(row: TableRow, pair: list[str]) -> list[Unit]:
+    if max(map(len, pair)) > LONGEST_PAIR:
+        raise UserError(f"{row.place} is longer than the limit of {LONGEST_PAIR:,} letters for a pair.")
+    if "'" in pair[0]:  # as a CSV of ours guards what looks like a formula
+        pair = [re.sub("^'(?=[-=+@])", "", side) for side in pair]
+    return units(*pair)

@@ -1,0 +1,68 @@
+"""Tables that are read whole, such as benchmarks and pair lists. No row of one is ever dropped."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from unigraphy.errors import UserError
+from unigraphy.readers import formats
+from unigraphy.readers.batches import FAULT, LINE, RAW, Options
+from unigraphy.storage import Location
+
+MAX_ROWS = 5_000_000
+
+
+@dataclass(slots=True)
+class TableRow:
+    file: Location
+    line: int
+    cells: dict[str, str]
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+    def __getitem__(self, column: str) -> str:
+        if not self.cells.get(column):
+            raise UserError(f"{self.place}: '{column}' is empty.")
+        return self.cells[column]
+
+    def number(self, column: str) -> float:
+        if (value := as_number(self[column])) is None:
+            raise UserError(f"{self.place}: '{column}' must be a number, not '{self[column]}'.")
+        return value
+
+
+def read_rows(file: Location, headers: Iterable[tuple[str, ...]]) -> list[TableRow]:
+    """Under the first row that has all the names of one of `headers`, or else in numbered columns."""
+    rows: list[TableRow] = []
+    for batch in formats.read_table(file, Options(headers=tuple(headers))):
+        if len(rows) + len(batch) > MAX_ROWS:
+            raise UserError(f"{file} has more than the limit of {MAX_ROWS:,} rows.")
+        columns = batch.drop_columns(RAW).to_pydict()
+        lines, faults = columns.pop(LINE), columns.pop(FAULT)
+        for line, fault in zip(lines, faults, strict=True):
+            if fault:
+                raise UserError(f"{file}, line {line}: {fault}.")
+        tidy = (
+            [unicodedata.normalize("NFC", cell or "").strip() for cell in own] for own in columns.values()
+        )
+        rows += (
+            TableRow(file, line, dict(zip(columns, cells, strict=True)))
+            for line, *cells in zip(lines, *tidy, strict=True)
+        )
+    return rows
+
+
+def first_column(rows: Sequence[TableRow], names: Iterable[str]) -> str | None:
+    """The first of these names that the table has."""
+    return next((name for name in names if rows and name in rows[0].cells), None)
+
+
+def as_number(text: str) -> float | None:
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
