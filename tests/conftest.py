@@ -4,9 +4,10 @@ import sys
 from typing import NamedTuple
 
 import pytest
+from chat import chat  # noqa: F401
 from hypothesis import HealthCheck, settings
 from samples import topical_rows, write
-from services import cluster, store  # noqa: F401
+from services import cluster, store, t5_small  # noqa: F401
 
 import unigraphy
 from unigraphy.jobs.cli import main

@@ -1,6 +1,7 @@
 """Made-up texts whose right answers are known."""
 
 import random
+import re
 import subprocess
 import sys
 from itertools import combinations
@@ -98,3 +99,38 @@ def start(*arguments, **options):
     """The command as a process of its own."""
     command = [sys.executable, "-m", "unigraphy", *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def archaic(word):
+    """A made-up old spelling. What stands for k depends on the next letter, and s is long but at the end."""
+    return re.sub("s(?=.)", "ſ", re.sub("k(?=[ei])", "qu", word).replace("k", "c"))
+
+
+def word_pairs(count, seed):
+    return [(archaic(word), word) for word in " ".join(made_up_rows(count // 8, seed)).split()]
+
+
+def tagged_sentences(count, seed):
+    """Verbs begin with ni and nouns end in tl. Only the word before it tells whether `kah` is a noun."""
+    draw, stems = random.Random(seed), iter(" ".join(made_up_rows(count, seed)).split())
+    phrases = [
+        lambda: [("ni" + next(stems), "VERB")],
+        lambda: [("in", "DET"), (next(stems) + "tl", "NOUN")],
+        lambda: [("in", "DET"), ("kah", "NOUN")],
+        lambda: [("amo", "ADV"), ("kah", "VERB")],
+    ]
+    return [[pair for phrase in draw.choices(phrases, k=3) for pair in phrase()] for _ in range(count)]
+
+
+def tag_table(sentences):
+    rows = (f"{number}\t{word}\t{tag}" for number, own in enumerate(sentences, 1) for word, tag in own)
+    return ["sentence\tword\ttag", *rows]
+
+
+def language_table():
+    """Words with `qua` are foreign."""
+    draw, starts = random.Random(0), {"qua": "spa", "que": "nhi", "": "nhi", "ſ": "nhi", "ich": "nhi"}
+    rows = [zip(draw.choices([*starts], k=8), row.split(), strict=True) for row in made_up_rows(60, 0)]
+    return tag_table(
+        [[(start + word[: draw.randint(2, 6)], starts[start]) for start, word in row] for row in rows]
+    )

@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import subprocess
 import sys
 import tempfile
 import threading
@@ -96,6 +97,20 @@ def cluster(store):
             cluster.shutdown()
 
 
+@pytest.fixture(scope="session")
+def t5_small():
+    """The real model, fetched by a process that does not see the stand-in Hub."""
+    fetch = (
+        "from huggingface_hub import snapshot_download as download;"
+        "print(download('google-t5/t5-small', allow_patterns=['*.json', '*.safetensors']))"
+    )
+    done = subprocess.run([sys.executable, "-c", fetch], env=OUTSIDE, capture_output=True, text=True)
+    if done.returncode:
+        pytest.skip("google-t5/t5-small cannot be fetched")
+    return done.stdout.strip()
+
+
+OUTSIDE = dict(os.environ)
 HUB = f"http://127.0.0.1:{free_port()}"
 os.environ |= {
     "HF_ENDPOINT": HUB,

@@ -22,10 +22,11 @@ def blocks(language):
 
 
 @pytest.mark.parametrize("block", blocks("console"))
-def test_commands_print_what_the_docs_show(block):
-    command, _, output = block.removeprefix("$ ").partition("\n")
-    command = command.replace("unigraphy", f"{sys.executable} -m unigraphy", 1)
-    assert subprocess.run(command, shell=True, capture_output=True, text=True).stdout == output
+def test_commands_print_what_the_docs_show(block, tmp_path):
+    commands, output = re.findall(r"^\$ (.*)", block, re.M), re.sub(r"^\$ .*\n", "", block, flags=re.M)
+    script = " && ".join([f'unigraphy() {{ {sys.executable} -m unigraphy "$@"; }}', *commands])
+    done = subprocess.run(script, shell=True, capture_output=True, text=True, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, output), done.stderr
 
 
 @pytest.mark.parametrize("block", [block for block in blocks("python") if ">>>" in block])

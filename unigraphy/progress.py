@@ -5,11 +5,17 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 
 log = logging.getLogger("unigraphy")
 
 Advance = Callable[[], None]
 SECONDS_BETWEEN_LINES = 15
+
+
+@cache
+def warn_once(message: str) -> None:
+    log.warning("%s", message)
 
 
 @contextmanager

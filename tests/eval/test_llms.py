@@ -4,13 +4,12 @@ import json
 import os
 import re
 import subprocess
-import threading
 import time
 import urllib.request
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from chat import said
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import write, write_job
@@ -18,14 +17,9 @@ from services import free_port
 
 from unigraphy import UserError, evaluate
 from unigraphy.eval.protocols import LABELS, Question
-from unigraphy.llm import client
 
 KEY = "a-secret-llm-key"
 GOLD = ["ce", "ome", "yei"]
-
-
-def said(content):
-    return 200, {"model": "served-1", "choices": [{"message": {"content": content}}]}
 
 
 def best(prompt):
@@ -33,33 +27,10 @@ def best(prompt):
     return ", ".join(sorted(shown, key=lambda label: GOLD.index(shown[label]) if shown[label] in GOLD else 9))
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.seen.append((time.monotonic(), dict(self.headers), body))
-        status, reply = self.server.script(body["messages"][0]["content"], body["model"])
-        self.send_response(status)
-        self.send_header("Retry-After", "0")
-        self.end_headers()
-        with suppress(OSError):
-            while reply == "blank lines":
-                self.wfile.write(b"\n")
-                time.sleep(0.02)
-            self.wfile.write(json.dumps(reply).encode())
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
-def server(monkeypatch):
-    monkeypatch.setattr(client, "FIRST_WAIT", 0)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.seen, server.script = [], lambda prompt, model: said(best(prompt))
-        server.url = f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield server
-        server.shutdown()
+def server(chat):
+    chat.script = lambda prompt, model: said(best(prompt))
+    return chat
 
 
 @pytest.fixture

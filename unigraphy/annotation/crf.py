@@ -1,7 +1,7 @@
 """The default tagger: a CRF over letters, neighbours and what the profile knows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
 
@@ -9,7 +9,9 @@ import numpy as np
 
 from unigraphy.annotation.features import features_of
 from unigraphy.annotation.lesson import Lesson
+from unigraphy.annotation.outliers import outliers
 from unigraphy.learning.arrays import cut, find, sizes_of
+from unigraphy.progress import warn_once
 from unigraphy.schemas.profile import Profile
 
 
@@ -26,6 +28,12 @@ class Crf:
     def learn(cls, lesson: Lesson) -> Self:
         from unigraphy.annotation.crf_training import fit
 
+        odd = outliers(lesson.sentences)
+        for source, tag in odd.items():
+            warn_once(
+                f"{source} is not learned from: it lacks the tag {tag} on most words that have it elsewhere."
+            )
+        lesson = replace(lesson, sentences=[own for own in lesson.sentences if own.source not in odd])
         words, profile = [sentence.words for sentence in lesson.sentences], lesson.profile
         tags, found = np.fromiter(chain.from_iterable(lesson.numbers), np.int64), features_of(words, profile)
         keys, rows = np.unique(np.concatenate([found.own, found.context.ravel()]), return_inverse=True)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import accumulate, chain, pairwise
+from itertools import chain
 
 from rapidfuzz.distance import Levenshtein
 
@@ -16,7 +16,7 @@ from unigraphy.learning.methods import asking
 from unigraphy.orthography.learned.corrector import METHODS
 from unigraphy.orthography.learned.lesson import Learned, Lesson, sides
 from unigraphy.orthography.learned.pairs import Passage
-from unigraphy.orthography.learned.units import TOKEN, Unit
+from unigraphy.orthography.learned.units import TOKEN, covering
 from unigraphy.schemas.studies import NormalizerScore, NormalizerStudy
 
 BASELINES = ("unchanged", "memorized")
@@ -49,11 +49,12 @@ def tally(name: str, model: Learned, test: Sequence[Passage], seen: Collection[s
     outputs = in_batches(model.units, [sides(own.units)[0].split(" ") for own in test])
     for passage, output in zip(test, outputs, strict=True):
         counts = found[passage.source, name]
-        for (original, standard), given in zip(passage.units, _given(passage.units, output), strict=True):
+        by_unit = covering(output, (original.count(" ") + 1 for original, _ in passage.units))
+        for (original, standard), given in zip(passage.units, by_unit, strict=True):
             kinds = {"words": True, "variants": original != standard, "unseen": seen and original not in seen}
             for kind in (kind for kind, applies in kinds.items() if applies and _is_word(original)):
                 counts[kind] += 1
-                counts[f"right {kind}"] += given == standard
+                counts[f"right {kind}"] += bool(given) and sides(given)[1] == standard
         gold, new = ([*filter(_is_word, TOKEN.findall(sides(own)[1]))] for own in (passage.units, output))
         for kind, (first, second) in {
             "tokens": (gold, new),
@@ -66,16 +67,6 @@ def tally(name: str, model: Learned, test: Sequence[Passage], seen: Collection[s
 
 def _is_word(token: str) -> bool:
     return any(map(str.isalpha, token))
-
-
-def _given(gold: Sequence[Unit], output: Sequence[Unit]) -> list[str | None]:
-    """What the output has for the words of each gold unit, or None if it joins them to others."""
-    ends, own_ends = ([0, *accumulate(old.count(" ") + 1 for old, _ in units)] for units in (gold, output))
-    places = {end: place for place, end in enumerate(own_ends)}
-    return [
-        sides(output[places[start] : places[end]])[1] if start in places and end in places else None
-        for start, end in pairwise(ends)
-    ]
 
 
 def scores(tallies: Iterable[Tallies], trained_on: str) -> list[NormalizerScore]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -25,15 +26,16 @@ def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The place of each wanted value among the sorted keys, or -1."""
     if not len(keys):
         return np.full(wanted.shape, -1)
-    places = np.searchsorted(keys, wanted)
+    order, places = np.argsort(wanted), np.empty(len(wanted), np.int64)  # in order, the keys stay in cache
+    places[order] = np.searchsorted(keys, wanted[order])
     return np.where(keys.take(places, mode="clip") == wanted, places, -1)
 
 
 def numbered(items: Iterable[str]) -> tuple[list[str], np.ndarray]:
     """The distinct items, and the place among them of each item."""
-    places: dict[str, int] = {}
-    ids = np.fromiter((places.setdefault(item, len(places)) for item in items), np.int64)
-    return list(places), ids
+    every = list(items)
+    places = dict(zip(dict.fromkeys(every), count()))
+    return list(places), np.fromiter(map(places.__getitem__, every), np.int64, len(every))
 
 
 def sizes_of(runs: Sequence[Sized]) -> np.ndarray:

@@ -1,9 +1,11 @@
 """Aligning pairs of words: each letter of the original writes a chunk of the standard form."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
+
+from unigraphy.learning.arrays import spans
 
 LONGEST_CHUNK = 4
 LONGEST_WORD = 60
@@ -15,21 +17,26 @@ Chunk = tuple[str, str]
 
 def align_chunks(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], list[Chunk]]:
     """The likeliest chunks of each pair that has any, with their odds learned by expectation maximization."""
-    by_length = defaultdict(list)
+    by_length, same = defaultdict(list), [original for original, standard in pairs if original == standard]
     for original, standard in pairs:
-        if len(original) <= LONGEST_WORD and len(standard) <= LONGEST_CHUNK * len(original):
+        if (
+            original != standard
+            and len(standard) <= LONGEST_CHUNK * len(original) <= LONGEST_CHUNK * LONGEST_WORD
+        ):
             by_length[len(original)].append((original, standard))
     letters: dict[str, int] = {}
     pieces = {"": 0}
-    lattices = [_Lattice(same, letters, pieces) for same in by_length.values()]
+    lattices = [_Lattice(own, letters, pieces) for own in by_length.values()]
 
     odds = np.tile([0.03 ** max(1, len(piece)) for piece in pieces] + [0], (len(letters), 1))
-    for letter, row in letters.items():
-        odds[row, pieces.get(letter, 0)] = 1
+    copies, copied = np.zeros(odds.shape), Counter("".join(same))
+    for letter in letters.keys() & pieces.keys():
+        odds[letters[letter], pieces[letter]], copies[letters[letter], pieces[letter]] = 1, copied[letter]
     for _ in range(ROUNDS):
-        counts = sum((lattice.expected_counts(odds) for lattice in lattices), np.zeros(odds.shape))
+        counts = sum((lattice.expected_counts(odds) for lattice in lattices), copies)
         odds = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
-    return {pair: chunks for lattice in lattices for pair, chunks in lattice.best_paths(odds).items()}
+    found = {pair: chunks for lattice in lattices for pair, chunks in lattice.best_paths(odds).items()}
+    return found | {(word, word): list(zip(word, word, strict=True)) for word in same}
 
 
 class _Lattice:
@@ -43,10 +50,12 @@ class _Lattice:
         rows = [[letters.setdefault(letter, len(letters)) for letter in original] for original, _ in pairs]
         self.letters = np.array(rows).T
         self.pieces = np.full((LONGEST_CHUNK + 1, self.ends.max() + 1, len(pairs)), -1)
+        ends, owners = spans(np.zeros(len(pairs), np.int64), self.ends + 1)
         for size, by_end in enumerate(self.pieces):
-            for pair, (_, standard) in enumerate(pairs):
-                found = (standard[end - size : end] for end in range(size, len(standard) + 1))
-                by_end[size : len(standard) + 1, pair] = [pieces.setdefault(p, len(pieces)) for p in found]
+            found = (form[at : at + size] for _, form in pairs for at in range(len(form) + 1 - size))
+            by_end[ends[ends >= size], owners[ends >= size]] = [
+                pieces.setdefault(p, len(pieces)) for p in found
+            ]
 
     def expected_counts(self, odds: np.ndarray) -> np.ndarray:
         arriving, pairs = self._arriving(odds, np.sum), np.arange(len(self.pairs))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
 
@@ -10,7 +10,7 @@ from unigraphy.learning.batching import in_batches
 from unigraphy.learning.fewshot import Asker
 from unigraphy.learning.methods import Methods
 from unigraphy.orthography.learned.lesson import Learned
-from unigraphy.orthography.learned.units import TOKEN, Unit
+from unigraphy.orthography.learned.units import TOKEN, Unit, covering
 from unigraphy.orthography.normalizer import COMMENT
 from unigraphy.orthography.rules import Span
 from unigraphy.schemas.manifests import NormalizerManifest
@@ -46,14 +46,11 @@ class Corrector:
         runs = groupby(
             range(len(texts)), lambda at: -1 if in_sequence and len(texts[at].split()) == 1 else at
         )
-        groups = [list(places) for _, places in runs]
-        sentences = [[word for at in group for word in words[at]] for group in groups]
-        found = in_batches(self.model.units, sentences)
-        by_text = (
-            own
-            for group, units in zip(groups, found, strict=True)
-            for own in _dealt(units, [words[at] for at in group])
-        )
+        sentences = [[word for at in places for word in words[at]] for _, places in runs]
+        by_text = covering([*chain.from_iterable(in_batches(self.model.units, sentences))], map(len, words))
+        torn = [at for at, own in enumerate(by_text) if words[at] and not own]
+        for at, own in zip(torn, in_batches(self.model.units, [words[at] for at in torn]), strict=True):
+            by_text[at] = own
         return [*map(_rewrite, texts, tokens, by_text, spared or [()] * len(texts))]
 
 
@@ -61,22 +58,7 @@ def open_corrector(folder: Location, asker: Asker | None) -> Corrector:
     return Corrector(METHODS.load(folder, NormalizerManifest.open(folder), asker))
 
 
-def _dealt(units: list[Unit], texts: list[list[str]]) -> Iterator[list[Unit]]:
-    """Each text's own units. Words are not joined from one text to the next."""
-    left = units[::-1]
-    for words in texts:
-        own, room = [], len(words)
-        while room:
-            parts = left[-1][0].split(" ")
-            if len(parts) > room:
-                left[-1:] = [(part, part) for part in parts[::-1]]
-            else:
-                own.append(left.pop())
-                room -= len(parts)
-        yield own
-
-
-def _rewrite(text: str, tokens: list, units: list[Unit], spared: Sequence[Span]) -> str:
+def _rewrite(text: str, tokens: list, units: Sequence[Unit], spared: Sequence[Span]) -> str:
     pieces, done, unread = list[str](), 0, iter(tokens)
     left_alone = {at for span in spared for at in range(*span)}
     for original, standard in units:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -96,6 +97,7 @@ class Evidence:
         weighed = [self._weigh(word, guesses.get(word, [])) for word in words]
         forms, counts = [form for own in weighed for form in own], sizes_of(weighed)
         features = np.array([row for own in weighed for row in own.values()], np.float32)
+        features[:, :2] = np.minimum(features[:, :2], FAR_BEHIND) / 4
         spelt = self.spelling.score([_symbols(form[:LONGEST_WORD]) for form in forms])
         spelt -= np.repeat(spelt[np.cumsum(counts) - counts], counts)
         return forms, counts, np.column_stack([features, np.clip(spelt, -FAR_BEHIND, FAR_BEHIND) / 4])
@@ -109,23 +111,22 @@ class Evidence:
         seen = sum(had.values())
         guesses = sorted(guesses, key=lambda guess: -guess.forward - guess.backward)
         good = {g.form: g for at, g in enumerate(guesses) if at < MOST_GUESSES or g.form in self._standard}
-        rows = {}
+        rows, standard, length = {}, self._standard, min(len(word), 15) / 8
         for form in {**had, **good} or [word]:
-            behind = [float(FAR_BEHIND)] * 2
-            if guess := good.get(form):
-                behind = [guesses[0].forward - guess.forward, guesses[0].backward - guess.backward]
+            guess, count = good.get(form), had.get(form, 0)
             rows[form] = [
-                *(min(gap, FAR_BEHIND) / 4 * bool(good) for gap in behind),
-                math.log1p(had.get(form, 0)),
-                had.get(form, 0) / (seen + 1),
+                guesses[0].forward - guess.forward if guess else FAR_BEHIND * bool(good),
+                guesses[0].backward - guess.backward if guess else FAR_BEHIND * bool(good),
+                math.log1p(count),
+                count / (seen + 1),
                 math.log1p(seen),
                 not seen,
-                form in self._standard,
-                math.log1p(self._standard.get(form, 0)) / 2,
+                form in standard,
+                math.log1p(standard.get(form, 0)) / 2,
                 form in self._listed,
                 form == word,
                 (len(form) - len(word)) / 2,
-                min(len(word), 15) / 8,
+                length,
             ]
         return rows
 
@@ -154,7 +155,7 @@ def _symbols(form: str) -> list[int]:
 def _views(forms: Sequence[str]) -> np.ndarray:
     """Hashes of each form: whole, its last two letters, and its last."""
     types, ids = numbered(forms)
-    return np.array([hashes(form[start:] for form in types)[ids] for start in (0, -2, -1)])
+    return np.array([hashes(map(itemgetter(slice(start, None)), types))[ids] for start in (0, -2, -1)])
 
 
 def _neighbourhoods(

@@ -96,7 +96,7 @@ class Ngrams:
 
 def _padded(sequences: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The symbols of all the sequences, each between two ENDs, with their places and their sequences."""
-    symbols = np.fromiter(chain.from_iterable((END, *sequence, END) for sequence in sequences), np.int64)
+    symbols = np.fromiter(chain.from_iterable([(END, *sequence, END) for sequence in sequences]), np.int64)
     return symbols, *spans(np.zeros(len(sequences), np.int64), sizes_of(sequences) + 2)
 
 

@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from unigraphy.learning.arrays import find, spans
+from unigraphy.learning.arrays import spans
 
 HIDDEN = 32
+CUE_BITS = 21
 EPOCHS = 3
 BATCH = 128  # words
 RATE, CUE_RATE = 0.1, 0.05
@@ -23,18 +24,17 @@ class Reranker:
     inner: np.ndarray
     outer: np.ndarray
     direct: np.ndarray
-    cues: np.ndarray
     weights: np.ndarray
-    """Of the cues, and last a zero for those that were never seen."""
+    """Of the cues, by their hashes' last bits."""
 
     @classmethod
     def learn(cls, words: np.ndarray, features: np.ndarray, cues: np.ndarray, is_right: np.ndarray) -> Self:
         random, width = np.random.default_rng(0), features.shape[1]
-        keys, places = np.unique(cues, return_inverse=True)
         inner = random.normal(0, width**-0.5, (width, HIDDEN)).astype(np.float32)
         outer, direct = np.zeros(HIDDEN, np.float32), np.zeros(width, np.float32)
         direct[:4] = -2, -2, 1, 6  # where there is little to learn from: trust the memory, then the n-grams
-        self = cls(inner, outer, direct, keys, np.zeros(len(keys) + 1, np.float32))
+        self = cls(inner, outer, direct, np.zeros(1 << min(cues.size.bit_length(), CUE_BITS), np.float32))
+        places = self._places(cues)
         _, starts, sizes = np.unique(words, return_index=True, return_counts=True)
         solvable = np.flatnonzero(np.isin(words[starts], words[is_right]))
         squares = [np.ones_like(part) for part in (self.inner, self.outer, self.direct, self.weights)]
@@ -48,7 +48,10 @@ class Reranker:
         return self
 
     def scores(self, features: np.ndarray, cues: np.ndarray) -> np.ndarray:
-        return self._scores(features, find(self.cues, cues))[0]
+        return self._scores(features, self._places(cues))[0]
+
+    def _places(self, cues: np.ndarray) -> np.ndarray:
+        return cues.astype(np.int32) & len(self.weights) - 1
 
     def _scores(self, features: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         hidden = np.tanh(features @ self.inner)

@@ -5,6 +5,7 @@ tokenizer would turn ſ into s and ā into nothing.
 """
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,6 +32,8 @@ RATE = 1e-3
 @dataclass(frozen=True)
 class T5:
     letters: str
+    lasting: str
+    """The letters that T5's tokenizer lacks, and that no pair changes."""
     network: Network
 
     @classmethod
@@ -40,7 +43,10 @@ class T5:
         letters = "".join(sorted({" ", *chain(*pairs, *lesson.standard_texts)}))
         tuning = lesson.tuning
         module, tokenizer = networks.pretrained(tuning.base or BASE, HEAD, tuning.seed, dropout_rate=0.0)
-        _keep_letters(module, tokenizer.get_vocab(), letters)
+        vocabulary = tokenizer.get_vocab()
+        _keep_letters(module, vocabulary, letters)
+        changed = {letter for unit in chain(*lesson.passages) for letter in _lost(unit)}
+        lasting = "".join(sorted(set(letters) - vocabulary.keys() - changed - {" "}))
         module.to(networks.choose_device(tuning.device))
         steps = tuning.steps or max(LEAST_STEPS, EPOCHS * sum(map(len, pairs[::2])) // BATCH_LETTERS)
 
@@ -56,7 +62,7 @@ class T5:
                     "labels": networks.padded(new, networks.IGNORED, module)
                 }
 
-        return cls(letters, networks.fine_tune(module, batches(), steps, RATE))
+        return cls(letters, lasting, networks.fine_tune(module, batches(), steps, RATE))
 
     def units(self, sentences: Sequence[Sequence[str]]) -> list[list[Unit]]:
         """A word with a letter that the lesson lacked stays as it is, and so does what T5 garbles."""
@@ -64,7 +70,13 @@ class T5:
         respelt = self._generate(
             sorted({text for own in pieces for text in own if self._can_read(text)}, key=len)
         )
-        return [[unit for text in own for unit in units(text, respelt.get(text, text))] for own in pieces]
+        return [
+            [self._whole(unit) for text in own for unit in units(text, respelt.get(text, text))]
+            for own in pieces
+        ]
+
+    def _whole(self, unit: Unit) -> Unit:
+        return unit if _lost(unit).isdisjoint(self.lasting) else (unit[0], unit[0])
 
     def _can_read(self, text: str) -> bool:
         return len(text) <= LONGEST and not text.strip(self.letters)
@@ -79,7 +91,8 @@ class T5:
         with track("T5", len(starts)) as advance:
             for some in (texts[start : start + at_once] for start in starts):
                 batch = networks.inputs([_encode(text, self.letters) for text in some], self._module)
-                rows = self._module.generate(**batch, max_new_tokens=len(some[-1]) * 3 // 2 + 5)
+                longest = len(some[-1]) * 3 // 2 + 5
+                rows = self._module.generate(**batch, max_new_tokens=longest, decoder_start_token_id=0)
                 for text, row in zip(some, rows.tolist(), strict=True):
                     new = "".join(self.letters[code - FIRST_LETTER] for code in row if code >= FIRST_LETTER)
                     if END in row and is_plausible(text, new):
@@ -92,12 +105,16 @@ class T5:
         return self.network.build("AutoModelForSeq2SeqLM")
 
 
+def _lost(unit: Unit) -> set[str]:
+    return set(Counter(unit[0]) - Counter(unit[1]))
+
+
 def _encode(text: str, letters: str) -> list[int]:
     return [FIRST_LETTER + letters.index(letter) for letter in text] + [END]
 
 
 def _keep_letters(module: Any, vocabulary: dict[str, int], letters: str) -> None:
-    """Each letter starts from T5's vector for it or for its base letter, with noise to set it apart."""
+    """Each letter starts from T5's vector for it, or else from its base letter's and some noise."""
     import torch
 
     bases = (unicodedata.normalize("NFKD", letter)[0].replace(" ", "▁") for letter in letters)
@@ -109,8 +126,9 @@ def _keep_letters(module: Any, vocabulary: dict[str, int], letters: str) -> None
     layers = (module.get_input_embeddings, module.get_output_embeddings)
     kept = [layer().weight.detach()[rows] for layer in layers]
     module.resize_token_embeddings(len(rows))
+    is_new = torch.tensor([False, False, *(own not in vocabulary and own != " " for own in letters)])[:, None]
     for layer, vectors in zip(layers, kept, strict=True):
-        layer().weight.data.copy_(vectors + 0.1 * vectors.std() * torch.randn_like(vectors))
+        layer().weight.data.copy_(vectors + is_new * vectors.std() * torch.randn_like(vectors))
 
 
 def _draw(passages: Sequence[Sequence[Unit]], random: Random) -> list[tuple[str, str]]:

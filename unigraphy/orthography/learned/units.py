@@ -1,6 +1,6 @@
 """Cutting a text and its standard form into the smallest pieces that stand for each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
 import regex
@@ -17,6 +17,8 @@ TOKEN = regex.compile(rf"{_OTHER}++(?:{_SIGN}++{_OTHER}++)*+|\S", regex.V1)
 
 def units(original: str, standard: str) -> list[Unit]:
     """In lower case. Together the units hold all of both texts, neither of which may be blank."""
+    if original.isalpha() and standard.isalpha():
+        return [(original.lower(), standard.lower())]
     words, standard = TOKEN.findall(original.lower()), " ".join(standard.lower().split())
     if len(words) == 1:
         return [(words[0], standard)]
@@ -42,6 +44,16 @@ def shared_cuts(first: Sequence[str], second: Sequence[str]) -> list[tuple[int, 
         if block.a + at in spaces[0] and block.b + at in spaces[1]
     )
     return [(0, 0), *kept, (len(first), len(second))]
+
+
+def covering(found: Sequence[Unit], sizes: Iterable[int]) -> list[Sequence[Unit]]:
+    """The units of each run of so many original words, or none if one of them reaches outside the run."""
+    unit_ends = accumulate((original.count(" ") + 1 for original, _ in found), initial=0)
+    places = {end: place for place, end in enumerate(unit_ends)}
+    runs = pairwise(accumulate(sizes, initial=0))
+    return [
+        found[places[start] : places[end]] if start in places and end in places else [] for start, end in runs
+    ]
 
 
 def is_plausible(original: str, standard: object) -> bool:
