@@ -8,7 +8,7 @@ from samples import ranking_lines, topical_rows, write
 
 import unigraphy
 from unigraphy import export
-from unigraphy.embeddings.model import unit_length
+from unigraphy.embeddings.vectors import unit_length
 
 ATTESTED = ["cihuatl", "siwatl", "çihuātl", "tla'toli", "xochitl"]
 

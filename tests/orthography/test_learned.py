@@ -59,9 +59,9 @@ def test_case_spacing_punctuation_and_unknown_letters_stay(cli, folder, tmp_path
 
 
 def test_rules_follow_only_when_asked_for(cli, folder, tmp_path):
-    text = write(tmp_path / "t.txt", ["ſaca", "ni", "cah"])
-    assert cli("normalize", text, "--model", folder).out == "saka\nni\nkah\n"
-    assert cli("normalize", text, "--model", folder, "--to", "ack").out == "zaca\nni\ncah\n"
+    text = write(tmp_path / "t.txt", ["ſaca", "ni", "cah", "ni"])
+    assert cli("normalize", text, "--model", folder).out == "saka\nni\nkah\nni\n"
+    assert cli("normalize", text, "--model", folder, "--to", "ack").out == "zaca\nni\ncah\nni\n"
 
 
 def test_context_chooses_between_the_forms_of_a_word(tmp_path):

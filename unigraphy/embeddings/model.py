@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unigraphy.embeddings.subwords import Subwords, weighted_sums
+from unigraphy.embeddings.encoder import Encoder
+from unigraphy.embeddings.subwords import Subwords
+from unigraphy.embeddings.vectors import lengths
 from unigraphy.errors import UserError
 from unigraphy.orthography.normalizer import Normalizer
 from unigraphy.schemas.profile import Profile
@@ -49,13 +51,11 @@ class Model:
         One string gives one vector.
         """
         if isinstance(texts, str):
-            return self.encode([texts])[0]
-        tokens, sizes = self._tokens(texts)
-        types = {token: place for place, token in enumerate(dict.fromkeys(tokens))}
-        vectors, weights = self._look_up(list(types))
-        ids = np.fromiter(map(types.__getitem__, tokens), np.int64, len(tokens))
-        vectors = vectors if self.settings.pooling in ("learned", "sum") else unit_length(vectors)
-        return unit_length(weighted_sums(vectors, ids, weights[ids], sizes))
+            return self._encoder.one(texts)
+        texts = list(texts)
+        if odd := [text for text in texts if not isinstance(text, str)]:
+            raise UserError(f"encode takes texts, not {odd[0]!r}.")
+        return self._encoder.one(texts[0])[None] if len(texts) == 1 else self._encoder.many(texts)
 
     def most_similar(self, text: str, count: int = 10) -> list[tuple[str, float]]:
         """The words nearest to a word or text, each in its commonest spelling, with their cosines."""
@@ -64,9 +64,10 @@ class Model:
         query = self.encode(text)
         if not query.any():
             return []
-        cosines = self.vectors @ query / np.maximum(self._lengths, 1e-30)
+        cosines = self.vectors @ query / self._lengths
         own = {self._places.get(token) for token in self.normalizer.tokens(text)}
-        nearest = [word for word in np.argsort(-cosines)[: count + len(own)].tolist() if word not in own]
+        best = np.argpartition(-cosines, min(count + len(own), len(cosines) - 1))[: count + len(own)]
+        nearest = [word for word in best[np.argsort(-cosines[best])].tolist() if word not in own]
         return [(self.spellings[word][0], float(cosines[word])) for word in nearest[:count]]
 
     def similarity(self, first: str, second: str) -> float:
@@ -77,7 +78,7 @@ class Model:
         return self._look_up(self.normalizer.forms(list(words)))[0]
 
     def coverage(self, texts: Iterable[str]) -> Coverage:
-        tokens = [token for token in self._tokens(texts)[0] if token not in self.stop_words]
+        tokens = [token for token in self._tokens(texts) if token not in self.stop_words]
         unseen = [token for token in tokens if token not in self._places]
         types = list(set(unseen))
         has_vector = dict(zip(types, map(np.any, self._look_up(types)[0]), strict=True))
@@ -101,23 +102,27 @@ class Model:
 
     @cached_property
     def _lengths(self) -> np.ndarray:
-        return np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors))
+        return lengths(self.vectors)
 
-    def _tokens(self, texts: Iterable[str]) -> tuple[list[str], np.ndarray]:
-        rows = [self.normalizer.tokenizer.words(text) for text in texts]
-        return self.normalizer.forms(list(chain.from_iterable(rows))), np.array([*map(len, rows)], np.int64)
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self.normalizer, self._terms, self.vectors.shape[1])
+
+    def _tokens(self, texts: Iterable[str]) -> list[str]:
+        return self.normalizer.forms([*chain.from_iterable(map(self.normalizer.tokenizer.words, texts))])
+
+    def _terms(self, tokens: Sequence[str]) -> np.ndarray:
+        vectors, weights = self._look_up(tokens)
+        vectors *= (weights if self.settings.pooling in ("learned", "sum") else weights / lengths(vectors))[
+            :, None
+        ]
+        return vectors
 
     def _look_up(self, tokens: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        places = np.array([self._places.get(token, -1) for token in tokens], np.int64)
-        vectors, weights = self.vectors[places], np.where(places < 0, 1, self.weights[places])
-        vectors[places < 0] = 0
-        unseen = [at for at in np.flatnonzero(places < 0).tolist() if tokens[at] not in self.stop_words]
-        if unseen and self.subwords:
-            vectors[unseen] = self.subwords.vectors([tokens[at] for at in unseen])
+        places = [self._places.get(token, -1) for token in tokens]
+        vectors, weights = self.vectors.take(places, 0), self.weights.take(places).astype(np.float32)
+        if unseen := [at for at, place in enumerate(places) if place < 0]:
+            vectors[unseen], weights[unseen] = 0, 1
+            if self.subwords and (built := [at for at in unseen if tokens[at] not in self.stop_words]):
+                vectors[built] = self.subwords.vectors([tokens[at] for at in built])
         return vectors, weights
-
-
-def unit_length(vectors: np.ndarray) -> np.ndarray:
-    """Rows of zeros stay zeros."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    return vectors / np.maximum(lengths, np.float32(1e-30))

@@ -5,38 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from unigraphy.embeddings.vectors import weighted_sums
+
 MAX_BUCKETS = 2_000_000
 BUCKETS_PER_NGRAM = 16  # so that a small model collides little and exports small
 
 
 def ngram_hashes(words: Sequence[str], shortest: int, longest: int) -> tuple[np.ndarray, np.ndarray]:
-    """The word and the hash of each n-gram of `<word>`: 32-bit FNV-1a over sign-extended UTF-8 bytes."""
-    data = np.frombuffer("".join(f"<{word}>" for word in words).encode(), np.int8)
-    starts = np.flatnonzero((data & np.int8(-0x40)) != -0x80)  # of the code points
-    widths = np.diff(starts, append=len(data))
-    lengths = np.array([len(word) + 2 for word in words], np.int64)
-    owner = np.repeat(np.arange(len(words), dtype=np.int32), lengths)
-    ends = np.cumsum(lengths)[owner]
+    """The word and the hash of each n-gram of `<word>`, in the order of the words."""
+    from unigraphy.embeddings.kernels.ngrams import hash_ngrams
 
-    first = np.arange(len(starts))  # where each n-gram that still fits in its word begins
-    hashes = np.full(len(first), 2166136261, np.uint32)
-    found = [(owner[:0], hashes[:0])]
-    for size in range(1, longest + 1):
-        fits = first + size <= ends[first]
-        first, hashes = first[fits], hashes[fits]
-        last = first + size - 1
-        for byte in range(widths[last].max(initial=0)):
-            more = widths[last] > byte
-            hashes[more] = (hashes[more] ^ data[starts[last[more]] + byte].astype(np.uint32)) * np.uint32(
-                16777619
-            )
-        if size >= shortest:
-            is_bracket = (size == 1) & (
-                (first + 1 == ends[first]) | (first == ends[first] - lengths[owner[first]])
-            )
-            found.append((owner[first[~is_bracket]], hashes[~is_bracket]))
-    owners, values = zip(*found, strict=True)
-    return np.concatenate(owners), np.concatenate(values)
+    text = "".join([f"<{word}>\n" for word in words])
+    return hash_ngrams(np.frombuffer(text.encode(), np.int8), shortest, longest)
 
 
 def bucket_count(hashes: np.ndarray) -> int:
@@ -55,6 +35,11 @@ class Subwords:
     """The whole hashes, sorted. They tell an n-gram that was seen from one that only shares its bucket."""
     rows: np.ndarray
 
+    def __post_init__(self) -> None:
+        """Compiled code checks no index."""
+        if not len(self.row_of_bucket) or self.row_of_bucket.max() >= len(self.rows):
+            raise ValueError("its buckets do not match its rows")
+
     def vectors(self, words: Sequence[str]) -> np.ndarray:
         """The mean of each unseen word's rows; zeros if none of its n-grams was seen."""
         owners, rows, sizes = self.entries(words)
@@ -62,23 +47,7 @@ class Subwords:
 
     def entries(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The word and the row of each n-gram that has one, by word, and how many n-grams each word has."""
+        from unigraphy.embeddings.kernels.ngrams import find_rows
+
         owners, hashes = ngram_hashes(words, self.shortest, self.longest)
-        sizes = np.bincount(owners, minlength=len(words))
-        was_seen = self.hashes.take(np.searchsorted(self.hashes, hashes), mode="clip") == hashes
-        rows = self.row_of_bucket[hashes % len(self.row_of_bucket)]
-        counted = (rows >= 0) & np.isin(owners, owners[was_seen])
-        order = np.argsort(owners[counted], kind="stable")
-        return owners[counted][order], rows[counted][order], sizes
-
-
-def weighted_sums(matrix: np.ndarray, rows: np.ndarray, weights: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """For each run of `sizes` entries, the sum of `weights[i] * matrix[rows[i]]`."""
-    ends, weights = np.cumsum(sizes), weights.astype(np.float32)
-    if len(sizes) > 256:  # SciPy is quicker, but takes as long to import as this many sums take
-        from scipy.sparse import csr_array
-
-        return csr_array((weights, rows, np.append(0, ends)), (len(sizes), len(matrix))) @ matrix
-    sums = np.zeros((len(sizes), matrix.shape[1]), np.float32)
-    for run, (start, end) in enumerate(zip((ends - sizes).tolist(), ends.tolist(), strict=True)):
-        sums[run] = weights[start:end] @ matrix[rows[start:end]]
-    return sums
+        return find_rows(owners, hashes, len(words), self.hashes, self.row_of_bucket)

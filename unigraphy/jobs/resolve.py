@@ -23,7 +23,15 @@ from unigraphy.schemas.tables import INDEX, SCHEMAS
 from unigraphy.storage import Location, PathLike
 
 MAX_JOB_FILE = 4 << 20
-JOB_OUTPUTS = ("corpus", "models", "releases", "latest.json", "replies", "report.html", "scores.json")
+JOB_OUTPUTS = (
+    "corpus",
+    "models",
+    "releases",
+    "latest.json",
+    "replies",
+    "report.html",
+    *(f"scores.{ending}" for ending in ("json", "csv", "tex", "svg")),
+)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from unigraphy import __version__
 from unigraphy.embeddings.store import load
-from unigraphy.eval.report import Report
+from unigraphy.eval.report import Report, for_papers
 from unigraphy.jobs.resolve import JOB_OUTPUTS, Plan, plan_job
 from unigraphy.pipelines.corpus.build import build_corpus
 from unigraphy.pipelines.corpus.stored import Corpus
@@ -105,6 +105,11 @@ def _report(plan: Plan, outcome: Outcome, scores: Scores, work: Location, engine
     compared = plan.benchmarks, scores.standings, plan.grid, shown, model
     report = Report(plan.title, corpus, statistics, *compared, outcome.failures, seconds)
     contents = {"report.html": report.html().encode(), "scores.json": as_json(scores.scores).encode()}
+    for ending, write in for_papers.FORMATS.items():
+        if scores.standings:
+            contents[f"scores.{ending}"] = write(scores.standings).encode()
+        else:
+            (plan.out / f"scores.{ending}").delete()
     for name, content in contents.items():
         (plan.out / name).write_bytes(content)
     sizes = {name: len(content) for name, content in contents.items()}

@@ -115,6 +115,8 @@ class Normalizer:
             if not (before := list(map(forms.__getitem__, moving))):
                 break
             after = self._pass(self.own_rules, before)
+            if sum(map(len, after)) > rules.MAX_GROWTH * sum(map(len, words)) + 200:
+                raise UserError(f"the rules of {self.to} make words grow each time that they are read again.")
             changed = dict(compress(zip(moving, after, strict=True), map(ne, before, after)))
             for at, form in changed.items():
                 forms[at] = form

@@ -19,6 +19,8 @@ from unigraphy.errors import UserError, unknown
 BOUNDARY = "\n"
 NOTHING = {"∅", "0"}
 MAX_CONTEXT = 8
+MAX_CHOICES, MAX_LETTERS = 2000, 100  # of a class, and of what a rule reads or writes
+MAX_GROWTH = 8
 
 _CLASS = re.compile(r"([A-Z]\w*)\s*=(.+)")
 _RULE = re.compile(r"([^>/]+)>([^>/]+)(?:/([^/_]*)_([^/_]*))?")
@@ -68,7 +70,7 @@ class Rule:
     def apply(self, text: str) -> str:
         if not self.left and not self.right:
             return text.replace(self.letters, self.replacement)
-        return self.pattern.sub(self.replacement, text) if self.letters in text else text
+        return self.pattern.sub(self.replacement, text)
 
 
 def _any(choices: Iterable[str]) -> str:
@@ -92,8 +94,12 @@ def hidden(letters: str) -> str:
 def rewrite(rules: Sequence[Rule], words: Sequence[str]) -> str:
     """The words after the rules, one on each line."""
     text = BOUNDARY + BOUNDARY.join(words) + BOUNDARY
+    longest = MAX_GROWTH * len(text) + 200
     for rule in rules:
-        text = rule.apply(text)
+        if rule.letters in text:
+            text = rule.apply(text)
+            if len(text) > longest:
+                raise UserError(f"the rules make words grow without end: {rule.place}")
     return text[1:-1]
 
 
@@ -210,6 +216,8 @@ def _choices(written: str, classes: Classes) -> tuple[str, ...]:
             raise ValueError(unknown("class", name, classes) + " Write letters in lower case.")
         else:
             choices.append("" if name in NOTHING else name.replace("#", BOUNDARY))
+        if len(choices) > MAX_CHOICES or len(name) > MAX_LETTERS:
+            raise ValueError(f"a part has at most {MAX_CHOICES:,} choices, of at most {MAX_LETTERS} letters.")
     if not choices:
         raise ValueError("a rule or class has an empty part. Write ∅ or 0 for nothing.")
     return tuple(choices)

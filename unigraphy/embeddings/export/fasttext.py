@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from unigraphy.embeddings.model import Model
-from unigraphy.embeddings.subwords import ngram_hashes, weighted_sums
+from unigraphy.embeddings.subwords import ngram_hashes
+from unigraphy.embeddings.vectors import weighted_sums
 from unigraphy.storage import Location
 
 MAGIC, VERSION, NEGATIVE_SAMPLING = 793712314, 12, 2

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from unigraphy.embeddings.model import Model, unit_length
+from unigraphy.embeddings.model import Model
+from unigraphy.embeddings.vectors import unit_length
 
 
 def spelt_out(model: Model, has_subwords: bool, has_weights: bool) -> Model:

@@ -12,10 +12,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from unigraphy.embeddings.kernels.bags import climb
-from unigraphy.embeddings.model import Model, unit_length
+from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.recipe.links import key_groups, numbered
 from unigraphy.embeddings.recipe.pooling import Pooled
 from unigraphy.embeddings.recipe.texts import Texts
+from unigraphy.embeddings.vectors import unit_length
 from unigraphy.embeddings.vocabulary import Vocabulary
 from unigraphy.progress import log, track
 

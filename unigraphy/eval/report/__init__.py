@@ -3,23 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import jinja2
-
 from unigraphy import __version__
 from unigraphy.embeddings.model import Model
 from unigraphy.eval.benchmarks import Benchmark, Parallel
 from unigraphy.eval.report import views
-from unigraphy.eval.report.plots import axis
+from unigraphy.eval.report.templating import render
 from unigraphy.schemas.manifests import CorpusManifest
 from unigraphy.schemas.scores import Standing, verdict
 from unigraphy.schemas.settings import Settings
 from unigraphy.schemas.statistics import Statistics, WordTypes
-
-METRICS = {
-    "tau": ("Kendall's tau", "blocks"),
-    "rho": ("Spearman's rho", "pairs"),
-    "top1": ("Top-1 retrieval between varieties", "keys"),
-}
 
 
 @dataclass(frozen=True)
@@ -37,25 +29,15 @@ class Report:
     seconds: Mapping[str, float]
 
     def html(self) -> str:
-        templates = jinja2.Environment(
-            loader=jinja2.PackageLoader(__name__, "templates"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        templates.filters |= {"n": "{:,}".format, "score": "{:.3f}".format, "share": "{:.0%}".format}
-        templates.globals |= {
-            "axis": axis,
+        helpers = {
             "by_dimension": views.by_dimension,
             "raw_against_unified": views.raw_against_unified,
             "kinds": views.KINDS,
             "verdict": verdict,
-            "metrics": METRICS,
             "no_types": WordTypes(),
             "version": __version__,
         }
         parallel = [benchmark for benchmark in self.benchmarks if isinstance(benchmark, Parallel)]
         retrieval = {one.name: views.retrieval_matrix(self.model, one) for one in parallel if self.model}
         words = views.word_map(self.model) if self.model else []
-        return templates.get_template("report.html").render(vars(self), retrieval=retrieval, words=words)
+        return render("report.html", **vars(self), **helpers, retrieval=retrieval, words=words)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unigraphy.embeddings.model import Model, unit_length
+from unigraphy.embeddings.model import Model
+from unigraphy.embeddings.vectors import unit_length
 from unigraphy.eval.benchmarks import Parallel
 from unigraphy.schemas.scores import Standing
 from unigraphy.schemas.settings import Settings

@@ -37,16 +37,23 @@ def evaluate(
     replies: Replies = None,
     rankings: Annotated[list[str] | None, option("FILE", "Rankings pasted from a chat.")] = None,
     dry_run: Annotated[bool, flag("--dry-run", "Only count the LLMs' requests and tokens.")] = False,
+    save: Annotated[
+        list[str] | None, option("FILE", "Write a .csv, .tex or .svg. Repeat it for several.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Score models and LLMs on benchmarks, beside character TF-IDF and chance."""
+    from unigraphy.eval.report.for_papers import writer_for
     from unigraphy.eval.standings import standings
     from unigraphy.jobs.resolve import plan_job
     from unigraphy.jobs.stages import measure, panel_for
+    from unigraphy.storage import Location
 
     models, asking = models or [], given(url=url, key_variable=key_variable, protocol=protocol, prompt=prompt)
     asking |= given(per_minute=per_minute, max_requests=max_requests)
-    if names_job(models, benchmark=benchmark, llm=llm, rankings=rankings, replies=replies, **asking):
+    if names_job(
+        models, benchmark=benchmark, llm=llm, rankings=rankings, replies=replies, save=save, **asking
+    ):
         if not dry_run:
             return print_outcome(unigraphy.run(models[0]), json)
         panel = plan_job(models[0]).panel
@@ -56,9 +63,13 @@ def evaluate(
     if dry_run:
         rows = [(name, *(f"{count:,}" for count in counts)) for name, *counts in panel.estimates()]
         return print_table(("LLM", "Replies stored", "Requests", "Tokens, roughly"), rows)
+    writers = {file: writer_for(file) for file in map(Location.parse, save or [])}
     scores, failures = measure(models, panel)
+    ranked = standings(panel.benchmarks, scores) if writers or not json else []
+    for file, write in writers.items():
+        file.write_bytes(write(ranked).encode())
     if json:
         print_json(scores.scores)
     else:
-        print_standings(standings(panel.benchmarks, scores))
+        print_standings(ranked)
     return raise_failures(failures)

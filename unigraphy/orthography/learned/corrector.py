@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
 
@@ -40,13 +40,14 @@ class Corrector:
     def correct(
         self, texts: Sequence[str], spared: Sequence[Sequence[Span]] | None = None, in_sequence: bool = False
     ) -> list[str]:
-        """Each text, but for its `spared` spans. Lines of one word, `in_sequence`, form a sentence."""
+        """Each text, but for its `spared` spans. Lines `in_sequence` may form one sentence."""
         tokens = [[] if text.startswith(COMMENT) else list(TOKEN.finditer(text)) for text in texts]
         words = [[unicodedata.normalize("NFC", token[0].lower()) for token in own] for own in tokens]
-        runs = groupby(
-            range(len(texts)), lambda at: -1 if in_sequence and len(texts[at].split()) == 1 else at
+        sentences = (
+            [[word for at in places for word in words[at]] for places in _sentences(texts)]
+            if in_sequence
+            else words
         )
-        sentences = [[word for at in places for word in words[at]] for _, places in runs]
         by_text = covering([*chain.from_iterable(in_batches(self.model.units, sentences))], map(len, words))
         torn = [at for at, own in enumerate(by_text) if words[at] and not own]
         for at, own in zip(torn, in_batches(self.model.units, [words[at] for at in torn]), strict=True):
@@ -56,6 +57,14 @@ class Corrector:
 
 def open_corrector(folder: Location, asker: Asker | None) -> Corrector:
     return Corrector(METHODS.load(folder, NormalizerManifest.open(folder), asker))
+
+
+def _sentences(lines: Sequence[str]) -> Iterator[list[int]]:
+    """Lines of one word each are running text if any word comes twice, and otherwise a word list."""
+    for is_one_word, run in groupby(range(len(lines)), lambda at: len(lines[at].split()) == 1):
+        places = list(run)
+        is_running = is_one_word and len({lines[at] for at in places}) < len(places)
+        yield from [places] if is_running else ([at] for at in places)
 
 
 def _rewrite(text: str, tokens: list, units: Sequence[Unit], spared: Sequence[Span]) -> str:

@@ -68,13 +68,20 @@ class Evidence:
         )
 
     def choices(self, sentences: Sequence[Sequence[str]]) -> Choices:
+        """A word alone that was seen has its commonest form."""
         types, ids = numbered(chain.from_iterable(sentences))
         forms, counts, features = self._candidates(types)
         starts, sizes = np.cumsum(counts) - counts, sizes_of(sentences)
-        rows, words = spans(starts[ids], np.where(counts > 1, counts, 0)[ids])
+        has_company = np.repeat(sizes > 1, sizes)
+        is_open = has_company | np.array([word not in self.memory for word in types])[ids]
+        rows, words = spans(starts[ids], np.where(counts > 1, counts, 0)[ids] * is_open)
         views = _views(forms)
         own, around, written = views[:, rows], views[:, starts[ids]], _views(types)[:, ids]
-        fits = [self._fit(*keys) for keys in _neighbourhoods(own, around, sizes, words)]
+        fits = [
+            fit * has_company[words]
+            for keys in _neighbourhoods(own, around, sizes, words)
+            for fit in self._fit(*keys)
+        ]
         cues = [(own[0], written[0, words]), (own[1], written[1, words]), (own[2], written[2, words])]
         for by in (-1, 1):
             whole, ending = (shifted(view, sizes, by)[words] for view in around[:2])
@@ -86,7 +93,7 @@ class Evidence:
             [forms[row] for row in starts[ids].tolist()],
             words,
             [forms[row] for row in rows.tolist()],
-            np.column_stack([features[rows], *chain(*fits)]).astype(np.float32),
+            np.column_stack([features[rows], *fits, has_company[words]]).astype(np.float32),
             np.column_stack([combine(template, *parts) for template, parts in enumerate(cues)] + company),
         )
 

@@ -17,6 +17,7 @@ from unigraphy.orthography.learned.reranker import Reranker
 from unigraphy.orthography.learned.units import TOKEN, Unit
 
 FOLDS = 3
+ALONE = 2  # one passage in so many is also tried a word at a time, as a word list will be
 LONGEST_PHRASE = 4
 MOST_HELD_OUT = 1000  # passages in a fold: more teach the reranker little
 
@@ -37,6 +38,7 @@ class WordModel:
         trials, offset = [], 0
         for fold in range(min(FOLDS, len(passages))):
             held, rest = passages[fold::folds], [own for at, own in enumerate(passages) if at % folds != fold]
+            held = [*held, *([unit] for passage in held[::ALONE] for unit in passage)]
             originals = [[original for original, _ in passage] for passage in held]
             choices = Evidence.gather(rest or held, aligned, lexicon).choices(originals)
             gold = [standard for passage in held for _, standard in passage]

@@ -1,0 +1,80 @@
+"""`encode` beside fastText's `get_sentence_vector`, and `similar`, on the Nahuatl corpus's model."""
+
+import csv
+import gzip
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import corpora
+import fasttext
+from common import UNIGRAPHY, arguments, print_machine, print_table, timed
+
+import unigraphy
+
+
+def seconds(encode: Callable[[Sequence[str]], object], texts: Sequence[str]) -> float:
+    start = time.process_time()
+    encode(texts)
+    return time.process_time() - start
+
+
+def compare(folder: Path, peer: object, name: str, texts: Sequence[str]) -> list[str]:
+    """Each run has a model that was just loaded, and has met none of the texts' words."""
+
+    def fresh() -> unigraphy.Model:
+        model = unigraphy.load(folder)
+        model.encode(["qxatlqx"] * 5000)  # the imports
+        return model
+
+    def singly(encode: Callable[[str], object]) -> Callable[[Sequence[str]], object]:
+        return lambda some: [encode(text) for text in some]
+
+    theirs = min(seconds(singly(peer.get_sentence_vector), texts) for _ in range(3))
+    batch = min(seconds(fresh().encode, texts) for _ in range(3))
+    single = min(seconds(singly(fresh().encode), texts) for _ in range(3))
+    (model := fresh()).encode(texts)
+    again = seconds(singly(model.encode), texts)
+    ratios = (f"{theirs / ours:.1f}" for ours in (batch, single, again))
+    return [name, f"{len(texts):,}", f"{1e6 * theirs / len(texts):.0f}", *ratios]
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--model", type=Path, help="one that is trained already")
+    options = parser.parse_args()
+    print_machine()
+    with gzip.open(options.data / "benchmarks/nah-verses.tsv.gz", "rt", encoding="utf-8") as stream:
+        verses = [row["text"] for row in csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)]
+    with tempfile.TemporaryDirectory() as work:
+        folder = options.model or Path(work, "model")
+        if not options.model:
+            unigraphy.train(corpora.build(options.data, "nahuatl", Path(work)), folder)
+        unigraphy.export(folder, "fasttext", Path(work, "model.bin"))
+        peer = fasttext.load_model(f"{work}/model.bin")
+        texts = {
+            "Held-out verses": verses,
+            "The same in INALI": unigraphy.normalize("\n".join(verses), "inali").split("\n"),
+            "A tenth of them": verses[::10],
+        }
+        headings = [
+            "Texts",
+            "How many",
+            "fastText, µs each",
+            "A batch, times as fast",
+            "Singly",
+            "Singly, again",
+        ]
+        print_table(headings, (compare(folder, peer, *own) for own in texts.items()))
+        costs = (
+            (word, min(timed(*UNIGRAPHY, "similar", folder, word) for _ in range(3)))
+            for word in ("cihuatl", "cihuatzitzintinqx")
+        )
+        print_table(
+            ["`similar`", "Seconds", "MB"], ((w, f"{c.wall:.2f}", f"{c.megabytes:.0f}") for w, c in costs)
+        )
+
+
+if __name__ == "__main__":
+    main()

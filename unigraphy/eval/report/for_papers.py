@@ -1,0 +1,83 @@
+"""The standings as a spreadsheet, a LaTeX table and a figure."""
+
+import io
+import re
+from collections.abc import Callable, Sequence
+
+from unigraphy.errors import UserError
+from unigraphy.eval.report.templating import render
+from unigraphy.schemas.scores import Standing
+from unigraphy.storage import Location
+from unigraphy.storage.sheets import write_csv
+
+_COLUMNS = ("benchmark", "metric", "n", "model", "seeds", "score", "low", "high", "invalid", "trained_on")
+_SYMBOLS = {"tau": r"$\tau$", "rho": r"$\rho$", "top1": "top 1"}
+_IN_LATEX = str.maketrans(
+    {sign: "\\" + sign for sign in "#$%&_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[]*"}  # at the start of a row, these would belong to the \\ before
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
+
+
+def as_csv(standings: Sequence[Standing]) -> str:
+    """With the mark by which Excel knows UTF-8."""
+    rows = [
+        [
+            *(getattr(one, name) for name in _COLUMNS),
+            *((one.behind.low, one.behind.high) if one.behind else ("", "")),
+        ]
+        for one in standings
+    ]
+    write_csv([[*_COLUMNS, "behind_low", "behind_high"], *rows], stream := io.StringIO())
+    return "\ufeff" + stream.getvalue()
+
+
+def as_latex(standings: Sequence[Standing]) -> str:
+    """A row for each model, with the baselines last, and a column for each benchmark."""
+    columns = _by_benchmark(standings)
+    head = [f"{_text(name)} ({_SYMBOLS[ranked[0].metric]})" for name, ranked in columns.items()]
+    lines = [r"\begin{tabular}{l" + "r" * len(columns) + "}", r"\toprule", _row(["Model", *head])]
+    for is_baseline in (False, True):
+        lines.append(r"\midrule")
+        for model in dict.fromkeys(one.model for one in standings if one.baseline == is_baseline):
+            cells = [next((_cell(one) for one in own if one.model == model), "") for own in columns.values()]
+            lines.append(_row([_text(model), *cells]))
+    note = r"% Needs \usepackage{booktabs}. Bold: not told apart from the first. In brackets: 95%."
+    return "\n".join([note, *lines, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def as_svg(standings: Sequence[Standing]) -> str:
+    return render("scores.svg", standings=standings, benchmarks=_by_benchmark(standings))
+
+
+FORMATS: dict[str, Callable[[Sequence[Standing]], str]] = {"csv": as_csv, "tex": as_latex, "svg": as_svg}
+
+
+def writer_for(file: Location) -> Callable[[Sequence[Standing]], str]:
+    if (ending := file.name.rpartition(".")[2].lower()) not in FORMATS:
+        raise UserError(f"{file} must end in .{', .'.join(FORMATS)}.")
+    if file.exists():
+        raise UserError(f"{file} already exists. Delete it, or give another name.")
+    return FORMATS[ending]
+
+
+def _by_benchmark(standings: Sequence[Standing]) -> dict[str, list[Standing]]:
+    return {
+        name: [one for one in standings if one.benchmark == name]
+        for name in dict.fromkeys(o.benchmark for o in standings)
+    }
+
+
+def _cell(one: Standing) -> str:
+    leads = not one.behind.is_clear if one.behind else one.high > one.low
+    score = rf"\mathbf{{{one.score:.3f}}}" if leads else f"{one.score:.3f}"
+    return rf"${score}$ {{\footnotesize $[{one.low:.2f}, {one.high:.2f}]$}}"
+
+
+def _row(cells: Sequence[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _text(text: str) -> str:
+    return re.sub(r"[\x00-\x20\x7f]+", " ", text).translate(_IN_LATEX)
