@@ -11,7 +11,7 @@ from samples import write
 from unigraphy import UserError, align, normalize
 from unigraphy.orthography.columns import Column, normalize_lines
 from unigraphy.orthography.examples import run_examples
-from unigraphy.orthography.inference import infer_spelling
+from unigraphy.orthography.inference import infer_spellings
 from unigraphy.orthography.normalizer import shared_normalizer
 from unigraphy.orthography.profile import load_profile
 
@@ -55,7 +55,7 @@ def test_a_second_pass_changes_nothing(to, text):
 def test_arrow_and_the_alignment_agree_with_plain_text(text, to):
     normalizer = shared_normalizer(NAHUATL, to, "ack")
     expected, aligned = normalizer.normalize(text), align(text, to, spelling="ack")
-    assert normalize_lines(text, normalizer) == aligned.output == expected
+    assert "\n".join(normalize_lines(text, normalizer)) == aligned.output == expected
     assert len(aligned.origins) == len(expected)
     assert aligned.origins == sorted(aligned.origins)
     words = Column(pa.array([text]), normalizer.tokenizer).words
@@ -91,7 +91,7 @@ def test_each_letter_is_traced_to_its_origin():
     ],
 )
 def test_a_spelling_is_inferred(text, spelling):
-    assert infer_spelling(text.split(), NAHUATL, "unigraphy") == spelling
+    assert infer_spellings([text, "", text], NAHUATL, "unigraphy")[::2] == [spelling] * 2
 
 
 def test_the_users_words(tmp_path):

@@ -39,7 +39,7 @@ def save(
     (folder / word_file).write_bytes(json.dumps(words, ensure_ascii=False).encode())
     ModelManifest(
         key=key,
-        files={name: (folder / name).info().size for name in names},
+        files={name: (folder / name).size() for name in names},
         seconds=seconds,
         settings=model.settings.values(),
         sources=list(sources),

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from unigraphy.errors import UserError
 from unigraphy.orthography.alignment import align_with
-from unigraphy.orthography.api import normalizer_for
-from unigraphy.orthography.normalizer import UNCHANGED, Normalizer
+from unigraphy.orthography.inference import infer_spellings
+from unigraphy.orthography.normalizer import UNCHANGED, Normalizer, shared_normalizer
 from unigraphy.orthography.profile import load_profile
-from unigraphy.readers.decoding import file_blocks, is_typed
+from unigraphy.readers.decoding import BLOCK_BYTES, file_blocks, is_typed
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.job import Source
 from unigraphy.storage import Location, PathLike
@@ -36,45 +38,75 @@ def normalize_files(
     `settings` are those of a job's source. After a learned `normalizer`, rules apply only if `to` is given.
     """
     source, language = check(Source, {"path": "", **settings}), load_profile(profile, words=words)
-    to, annotator = to or (UNCHANGED if source.normalizer else "unigraphy"), None
-    tokenizer = normalizer_for("", language, to, source.spelling).tokenizer  # a wrong name is told at once
+    to = (to or (UNCHANGED if source.normalizer else "unigraphy")).casefold()
+    tokenizer = shared_normalizer(language, to, source.spelling).tokenizer  # a wrong name is told at once
+    annotator, respell = None, _explained if explain else _respelt
     if source.normalizer or source.lid or source.leave_alone:
         from unigraphy.pipelines.corpus.correcting import Annotator, Models
 
         if explain:
             raise UserError("--explain tells of rules, and cannot go with a learned model.")
         annotator = Annotator(Models.of(source, None, Location.parse(replies)), tokenizer)
-    block = "\n"
-    for file in files:
-        if not block.endswith("\n"):
-            yield "\n"
-        normalizer = None
-        for block in file_blocks(file, source.encoding):
-            text = "\n".join(annotator.corrected(block.split("\n"), in_sequence=True)) if annotator else block
-            if not normalizer or is_typed(file):
-                normalizer = normalizer_for(text, language, to, source.spelling)
-            if to == UNCHANGED and annotator:
-                yield text
-            elif source.lid and annotator:
-                yield _respelt_around(text, normalizer, annotator)
-            else:
-                yield _explained(text, normalizer) if explain else _respelt(text, normalizer)
+        respell = partial(_respelt_around, annotator) if source.lid else respell
 
-
-def _explained(block: str, normalizer: Normalizer) -> str:
-    return "\n".join(align_with(normalizer, line).explanation() for line in block.split("\n"))
-
-
-def _respelt_around(block: str, normalizer: Normalizer, annotator: Annotator) -> str:
-    lines = block.split("\n")
-    return "\n".join(
-        map(normalizer.normalize_around, lines, annotator.spared(lines, annotator.labels("lid", lines)))
+    spellings: dict[int, str | None] = (
+        dict.fromkeys(range(len(files)), source.spelling) if source.spelling else {}
     )
+    for run in _runs(files, source.encoding):
+        if annotator and source.normalizer:
+            run = {
+                at: "\n".join(annotator.corrected(text.split("\n"), in_sequence=True))
+                for at, text in run.items()
+            }
+        if source.normalizer and to == UNCHANGED:
+            yield "".join(run.values())
+            continue
+        new = [at for at in run if at not in spellings or (is_typed(files[at]) and not source.spelling)]
+        spellings |= zip(new, infer_spellings([run[at] for at in new], language, to), strict=True)
+        readers = {own: shared_normalizer(language, to, own) for own in {spellings[at] for at in run}}
+        for spelling, reader in readers.items():
+            alike = [at for at in run if spellings[at] == spelling]
+            run |= zip(alike, respell([run[at] for at in alike], reader), strict=True)
+        yield "".join(run.values())
 
 
-def _respelt(block: str, normalizer: Normalizer) -> str:
-    if len(block) < WORTH_ARROW:
-        return normalizer.normalize(block)
+def _runs(files: Sequence[PathLike], encoding: str | None) -> Iterator[dict[int, str]]:
+    """Blocks by their files' places. Small files are quicker to take together."""
+    run, size = dict[int, str](), 0
+    for at, file in enumerate(files):
+        for block in file_blocks(file, encoding):
+            if at in run:
+                yield run
+                run, size = {}, 0
+            run[at] = block + "\n" * (at + 1 < len(files) and not block.endswith("\n"))
+            size += len(block)
+            if size >= BLOCK_BYTES // 2 or is_typed(file):
+                yield run
+                run, size = {}, 0
+    yield run
+
+
+def _explained(blocks: Sequence[str], normalizer: Normalizer) -> list[str]:
+    return [
+        "\n".join(align_with(normalizer, line).explanation() for line in own.split("\n")) for own in blocks
+    ]
+
+
+def _respelt_around(annotator: Annotator, blocks: Sequence[str], normalizer: Normalizer) -> list[str]:
+    lines = "\n".join(blocks).split("\n")
+    spared = annotator.spared(lines, annotator.labels("lid", lines))
+    return _as_blocks(map(normalizer.normalize_around, lines, spared), blocks)
+
+
+def _respelt(blocks: Sequence[str], normalizer: Normalizer) -> list[str]:
+    text = "\n".join(blocks)
+    if len(text) < WORTH_ARROW:
+        return _as_blocks(normalizer.normalize(text).split("\n"), blocks)
     from unigraphy.orthography.columns import normalize_lines
 
-    return normalize_lines(block, normalizer)
+    return _as_blocks(normalize_lines(text, normalizer), blocks)
+
+
+def _as_blocks(lines: Iterable[str], blocks: Sequence[str]) -> list[str]:
+    unread = iter(lines)
+    return ["\n".join(islice(unread, block.count("\n") + 1)) for block in blocks]

@@ -41,7 +41,7 @@ def save_learned(model: Any, folder: Location, manifest: type[LearnedManifest], 
     with claim(folder, manifest.kind()):
         save_tensors(arrays, folder / array_file)
         (folder / value_file).write_bytes(values.encode())
-        files = {name: (folder / name).info().size for name in names}
+        files = {name: (folder / name).size() for name in names}
         manifest.model_validate({"key": key, "files": files, **facts}).save(folder)
         sweep(folder, _OURS, keep=names)
     (folder / WORK).delete()

@@ -1,7 +1,7 @@
 """`normalize` and `align`, for one text."""
 
 from unigraphy.orthography.alignment import Alignment, align_with
-from unigraphy.orthography.inference import infer_spelling, sample_words
+from unigraphy.orthography.inference import infer_spellings
 from unigraphy.orthography.normalizer import Normalizer, shared_normalizer
 from unigraphy.orthography.profile import load_profile
 from unigraphy.schemas.profile import Profile
@@ -38,5 +38,5 @@ def align(
 
 def normalizer_for(text: str, profile: Profile, to: str, spelling: str | None) -> Normalizer:
     to = to.casefold()
-    spelling = spelling.casefold() if spelling else infer_spelling(sample_words(text, profile), profile, to)
+    spelling = spelling.casefold() if spelling else infer_spellings([text], profile, to)[0]
     return shared_normalizer(profile, to, spelling)

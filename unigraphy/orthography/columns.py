@@ -99,7 +99,10 @@ def fingerprints(texts: Sequence[str], profile: Profile) -> np.ndarray:
     return digests(Column(pa.array(texts, pa.string()), folder.tokenizer).words.keys(folder))[:, 0]
 
 
-def normalize_lines(text: str, normalizer: Normalizer) -> str:
-    """What `normalizer.normalize` gives."""
-    lines = Column(pc.split_pattern([text], "\n").flatten(), normalizer.tokenizer).normalized(normalizer)
-    return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_py()
+def normalize_lines(text: str, normalizer: Normalizer) -> list[str]:
+    """The lines of what `normalizer.normalize` gives."""
+    return (
+        Column(pc.split_pattern([text], "\n").flatten(), normalizer.tokenizer)
+        .normalized(normalizer)
+        .to_pylist()
+    )

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import accumulate, compress
-from operator import ne, not_
-from typing import cast
+from itertools import accumulate, compress, repeat
+from operator import is_, ne
+from typing import TypeVar
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.orthography import rules
@@ -14,6 +15,8 @@ from unigraphy.orthography.loans import loans_of
 from unigraphy.orthography.profile import CLASSES
 from unigraphy.orthography.tokenizer import CLOSING, Tokenizer, mark_quotes, numerals_and_addresses
 from unigraphy.schemas.profile import Profile, Target
+
+T = TypeVar("T")
 
 UNCHANGED = "none"
 FOLD = "fold"
@@ -169,17 +172,17 @@ def _composed(words: Sequence[str]) -> Sequence[str]:
 
 
 def remembering(
-    memory: dict[str, str], compute: Callable[[list[str]], list[str]], words: Sequence[str]
-) -> list[str]:
+    memory: dict[str, T], compute: Callable[[list[str]], list[T]], words: Sequence[str]
+) -> list[T]:
+    with suppress(KeyError):
+        return list(map(memory.__getitem__, words))
     found = list(map(memory.get, words))
-    if all(found):
-        return cast(list[str], found)
-    new = list(dict.fromkeys(compress(words, map(not_, found))))
+    new = list(dict.fromkeys(compress(words, map(is_, found, repeat(None)))))
     computed = dict(zip(new, compute(new), strict=True))
     if len(memory) > MAX_REMEMBERED:
         memory.clear()
     memory.update(computed)
-    return [known or computed[word] for word, known in zip(words, found, strict=True)]
+    return list(map(computed.get, words, found))  # type: ignore[arg-type]
 
 
 def _target(profile: Profile, to: str) -> Target:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -23,13 +24,14 @@ from unigraphy.storage import Location, PathLike
 from unigraphy.storage.tables import read_table
 
 MAX_PHRASE = 200  # words
+CONTEXT = 2000
 
 
 class Hit(NamedTuple):
     left: str
     match: str
     right: str
-    """The three together are the row's text, as it was written."""
+    """The three together are the row's text as it was written, or its nearest CONTEXT letters."""
     source: str
     file: str
     line: int
@@ -62,16 +64,14 @@ class Found:
         tokenizer = shared_normalizer(self._corpus.manifest.profile, UNCHANGED).tokenizer
         for part, rows, words in self._places:
             table, is_kept = read_table(part, ["text", *Hit._fields[3:-1]]), part.parent.name == "kept"
-            for start in range(0, len(rows), 500):
-                some = slice(start, start + 500)
-                for row, (word, after) in zip(
-                    table.take(rows[some]).to_pylist(), words[some].tolist(), strict=True
-                ):
-                    pieces = tokenizer.split(mark_quotes(row.pop("text")))
-                    first, end = 2 * word + 1, 2 * after
-                    sides = (pieces[:first], pieces[first:end], pieces[end:])
-                    left, match, right = ("".join(side).replace(CLOSING, "") for side in sides)
-                    yield Hit(left, match, right, **row, kept=is_kept)
+            for row, own in groupby(zip(rows.tolist(), words.tolist(), strict=True), lambda hit: hit[0]):
+                text, *place = (column[row].as_py() for column in table.columns)
+                pieces = [piece.replace(CLOSING, "") for piece in tokenizer.split(mark_quotes(text))]
+                ends = list(accumulate(map(len, pieces)))
+                for _, (first, after) in own:
+                    start, end = ends[2 * first], ends[2 * after - 1]
+                    sides = text[max(0, start - CONTEXT) : start], text[start:end], text[end : end + CONTEXT]
+                    yield Hit(*sides, *place, is_kept)  # type: ignore[call-arg]
 
 
 def search(

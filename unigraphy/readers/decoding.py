@@ -9,7 +9,7 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, BinaryIO
 
 from unigraphy.errors import UserError
@@ -46,8 +46,7 @@ def open_bytes(file: Location) -> Iterator[BinaryIO]:
     if not file.is_file():
         raise UserError(f"{file} {'is a folder' if file.is_folder() else 'does not exist'}.")
     decompress = DECOMPRESSORS.get(file.name.rpartition(".")[2].lower())
-    with file.open() as raw:
-        stream = io.BufferedReader(raw, 1 << 20)
+    with file.stream() as stream:
         try:
             yield decompress(stream) if decompress else stream
         except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
@@ -81,9 +80,11 @@ def text_blocks(stream: BinaryIO, name: object, encoding: str | None = None) -> 
     decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     chosen, line, rest, first = encoding, 1, "", True
-    while True:
-        block = stream.readline() if stream.isatty() else stream.read(BLOCK_BYTES)
-        if block and not block.endswith(b"\n"):
+    by_line, is_last = stream.isatty(), False
+    while not is_last:
+        block = stream.readline() if by_line else stream.read(BLOCK_BYTES)
+        is_last = len(block) < (1 if by_line else BLOCK_BYTES)
+        if not is_last and not block.endswith(b"\n"):
             block += stream.readline(BLOCK_BYTES)
         if not chosen and (not block.isascii() or b"\0" in block):  # until here, every choice agrees
             chosen = _detect(block, name)
@@ -92,25 +93,26 @@ def text_blocks(stream: BinaryIO, name: object, encoding: str | None = None) -> 
             place = line + block.count(b"\n", 0, stray.start())
             raise UserError(f"{name}, line {place} is UTF-8, but other lines are not. {_ADVICE}")
         try:
-            text = rest + newlines.decode(decoder.decode(block, not block), not block)
+            text = rest + newlines.decode(decoder.decode(block, is_last), is_last)
         except UnicodeDecodeError as error:
             place = line + error.object[: error.start].decode(error.encoding, "ignore").count("\n")
             byte = error.object[error.start]
             raise UserError(f"{name}, line {place}: byte {byte:#04x} is not {chosen}. {_ADVICE}") from None
         if first:
             text, first = text.removeprefix("\ufeff"), False
-        end = text.rfind("\n") + 1 if block else len(text)
+        end = len(text) if is_last else text.rfind("\n") + 1
         text, rest = text[:end], text[end:]
         if len(rest) > MAX_LINE:
             raise UserError(f"{name}, line {line} is longer than the limit of {MAX_LINE >> 20} MB.")
         line += text.count("\n")
         if text:
             yield text
-        if not block:
-            return
 
 
 def _detect(block: bytes, name: object) -> str:
+    with suppress(UnicodeError):  # chardet takes longer than reading a small file does
+        if "\0" not in block.decode():
+            return "utf-8"
     import chardet
 
     start = max(0, len(block) - len(block.lstrip(_PLAIN)) - 1024) // 4 * 4  # chardet reads only so far

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from unigraphy.errors import UserError
@@ -27,7 +26,7 @@ def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, 
         raise UserError(f"{pattern} does not exist.")
 
     entries = root.entries(recursive=len(parts) != 1 or parts == ["**"])
-    files = [replace(root, path=entry.path) for entry in entries if entry.is_file]
+    files = [root.at(entry.path) for entry in entries if entry.is_file]
     ignore = [place for place in ignore if not root.is_within(place)]
     found = {
         name: file

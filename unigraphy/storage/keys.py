@@ -1,10 +1,10 @@
 """Names that follow from content, so that finished work is found and stale work is not."""
 
 import json
+import os
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import xxhash
 
@@ -21,8 +21,8 @@ def content_key(*parts: object) -> str:
 
 def file_digest(file: Location) -> str:
     digest = xxhash.xxh3_128()
-    with file.open() as stream:
-        while block := stream.read(1 << 23):
+    with file.stream() as stream:
+        while block := stream.read(1 << 16):
             digest.update(block)
     return digest.hexdigest()
 
@@ -33,18 +33,21 @@ def file_digests(files: Sequence[Location], memory: Location) -> list[str]:
     settled = {}
 
     def digest(file: Location) -> str:
-        info = file.info()
-        # Tools that copy files can restore the modification time, but not the change time.
-        changed = Path(file.path).stat().st_ctime_ns if file.is_local else info.mtime_ns
-        stamp = content_key(str(file), info.size, info.mtime_ns, changed)
+        if file.is_local:  # tools that copy files can restore the modification time, but not the change time
+            own = os.stat(file.path)
+            size, modified, changed = own.st_size, own.st_mtime_ns, own.st_ctime_ns
+        else:
+            info = file.info()
+            size, modified, changed = info.size, info.mtime_ns, info.mtime_ns
+        stamp = xxhash.xxh3_64_hexdigest(f"{file} {size} {modified} {changed}".encode(errors="replace"))
         is_settled = changed is not None and time.time() - changed / 1e9 > SETTLED_SECONDS
         found = known.get(stamp) or file_digest(file)
         if is_settled:
             settled[stamp] = found
         return found
 
-    with ThreadPoolExecutor(1 if all(file.is_local for file in files) else 16) as pool:
-        digests = list(pool.map(digest, files))
+    with ThreadPoolExecutor(16) as pool:
+        digests = list((map if all(file.is_local for file in files) else pool.map)(digest, files))
     if settled != known:
         memory.write_bytes(json.dumps(settled).encode())
     return digests

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import posixpath
 import re
@@ -9,10 +10,10 @@ import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from unigraphy.errors import UserError
 
@@ -57,24 +58,28 @@ class Location:
             ):
                 raise UserError(f"a {uri[1]}:// URI must not hold keys. Set them in the environment.")
             return cls(uri[2], uri[1], uri[3] or "")
-        path = Path(uri[2] if uri else text).expanduser()
-        if base and not path.is_absolute():
-            return replace(base, path=posixpath.normpath(f"{base.path}/{path.as_posix()}"))
-        return cls(Path(os.path.normpath(path.absolute())).as_posix())
+        path = os.path.expanduser(uri[2] if uri else text)
+        if base and not os.path.isabs(path):
+            return base.at(posixpath.normpath(f"{base.path}/{path.replace(os.sep, '/')}"))
+        return cls(os.path.abspath(path).replace(os.sep, "/"))
+
+    def at(self, path: str) -> Location:
+        """Another place in the same store."""
+        return Location(path, self.scheme, self.query)
 
     def __str__(self) -> str:
         return self.path if self.is_local else f"{self.scheme}://{self.path}?{self.query}".rstrip("?")
 
     def __truediv__(self, name: str) -> Location:
-        return replace(self, path=posixpath.join(self.path, name))
+        return self.at(posixpath.join(self.path, name))
 
     @property
     def name(self) -> str:
-        return posixpath.basename(self.path)
+        return self.path.rpartition("/")[2]
 
     @property
     def parent(self) -> Location:
-        return replace(self, path=posixpath.dirname(self.path))
+        return self.at(posixpath.dirname(self.path))
 
     @property
     def is_local(self) -> bool:
@@ -94,7 +99,10 @@ class Location:
         return self.filesystem.get_file_info(self.path)
 
     def is_file(self) -> bool:
-        return self.info().is_file
+        return os.path.isfile(self.path) if self.is_local else self.info().is_file
+
+    def size(self) -> int:
+        return os.path.getsize(self.path) if self.is_local else self.info().size
 
     def is_folder(self) -> bool:
         return self.info().type.name == "Directory"
@@ -116,8 +124,12 @@ class Location:
     def open(self) -> pa.NativeFile:
         return self.filesystem.open_input_file(self.path)
 
+    def stream(self) -> BinaryIO:
+        """For reading from the start. Python's own files are quicker to open than Arrow's."""
+        return open(self.path, "rb") if self.is_local else io.BufferedReader(self.open(), 1 << 20)
+
     def read_bytes(self) -> bytes:
-        with self.open() as stream:
+        with self.stream() as stream:
             return stream.read()
 
     @contextmanager

@@ -74,5 +74,5 @@ def publish(
     is_new = dry_run or Repository(repository, "dataset" if how.corpus else "model").upload(
         folder, list(manifest.files), card, tag, how.public
     )
-    sizes = {**manifest.files, MANIFEST: (folder / MANIFEST).info().size, "README.md": len(card.encode())}
+    sizes = {**manifest.files, MANIFEST: (folder / MANIFEST).size(), "README.md": len(card.encode())}
     return Published(sizes, tag, card, is_new)

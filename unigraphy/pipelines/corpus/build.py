@@ -69,7 +69,7 @@ def _manifest(build: Build, seconds: dict[str, float]) -> CorpusManifest:
     names = [name for part in parts for name in part.files]
     return CorpusManifest(
         key=build.key,
-        files={name: (build.out / name).info().size for name in names},
+        files={name: (build.out / name).size() for name in names},
         seconds=seconds,
         to=build.recipe.to,
         duplicates=build.recipe.duplicates.model_dump(),

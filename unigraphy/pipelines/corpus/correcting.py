@@ -33,8 +33,8 @@ class Models:
 
     @classmethod
     def of(cls, source: Source, base: Location | None, replies: Location) -> Self:
-        named = source.model_dump(include={"normalizer", "tagger", "lid"}, exclude_none=True)
-        folders = {role: Location.parse(path, base) for role, path in named.items()}
+        named = {"normalizer": source.normalizer, "tagger": source.tagger, "lid": source.lid}
+        folders = {role: Location.parse(path, base) for role, path in named.items() if path}
         manifests = {
             role: (NormalizerManifest if role == "normalizer" else TaggerManifest).open(folder)
             for role, folder in folders.items()
@@ -43,7 +43,7 @@ class Models:
             raise UserError("a model that holds only examples needs an llm to follow them.")
         labels = _leave_alone(source.leave_alone, getattr(manifests.get("lid"), "tags", None))
         llm = source.llm and (source.llm.endpoint, source.llm.served_name, source.llm.options)
-        key = content_key({role: manifest.key for role, manifest in manifests.items()}, labels, llm)
+        key = content_key({role: own.key for role, own in manifests.items()}, labels, llm) if folders else ""
         return cls(folders, labels, Asker(source.llm, replies) if source.llm else None, key)
 
 

@@ -12,6 +12,7 @@ from unigraphy.storage import Location, content_key
 
 VERSION = 1
 """Raise it when the same input would give other rows."""
+_READING = {"columns", "encoding", "spelling", "tier", "wrapped", "sentences"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,11 @@ class InputFile:
     label: str
     """The source's name, then the file's path within it. A row's id is this and its number."""
     models: Models
+
+    @cached_property
+    def way(self) -> str:
+        """All that decides how its bytes become rows, but for its format."""
+        return self.models.key + self.source.model_dump_json(include=_READING)
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Recipe:
     """The benchmarks' texts."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Build:
     """A recipe, with its files' digests and the folders of one run."""
 
@@ -51,15 +57,8 @@ class Build:
     @cached_property
     def file_keys(self) -> list[str]:
         """They leave out a file's name and place, so a file that is moved is not read again."""
-        reading = {"columns", "encoding", "spelling", "tier", "wrapped", "sentences"}
         return [
-            content_key(
-                self.rules_key,
-                digest,
-                format_of(file.location),
-                file.models.key,
-                file.source.model_dump(include=reading),
-            )
+            content_key(self.rules_key, digest, format_of(file.location), file.way)
             for file, digest in zip(self.recipe.files, self.digests, strict=True)
         ]
 
@@ -68,7 +67,7 @@ class Build:
         names = [(file.label, file.source.name, file.source.variety) for file in self.recipe.files]
         return content_key(self.file_keys, names, self.recipe.duplicates.model_dump(), self.recipe.excluded)
 
-    @property
+    @cached_property
     def shards(self) -> Location:
         return self.work / "shards"
 

@@ -5,8 +5,9 @@ file's rows are. A row's position is its place among all rows, in the order of t
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -45,8 +46,7 @@ class Receipt(Record):
     """By file key."""
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """Rows that follow each other, both in one shard and in the corpus."""
 
     bundle: Location
@@ -103,16 +103,18 @@ def stored_files(build: Build) -> dict[str, tuple[Location, FileRows]]:
     stored: dict[str, tuple[Location, FileRows]] = {}
     names = build.shards.files()
     for receipt in (build.shards / name for name in sorted(names) if name.endswith(RECEIPT)):
-        for key, rows in Receipt.read(receipt).files.items():
-            shards = (shard_file(receipt.parent, at.shard, "rows") for at in rows.stretches)
-            if all(
-                shard.relative_to(build.shards) in names for shard in shards
-            ):  # a deletion may have been cut short
-                stored[key] = receipt.parent, rows
+        bundle, files = receipt.parent, Receipt.read(receipt).files
+        shards = {at.shard for rows in files.values() for at in rows.stretches}
+        if all(
+            shard_file(bundle, n, "rows").relative_to(build.shards) in names for n in shards
+        ):  # or half deleted
+            stored |= {key: (bundle, rows) for key, rows in files.items()}
     return stored
 
 
+@lru_cache(1)
 def layout(build: Build) -> Layout:
+    """Once every file has been read."""
     stored = stored_files(build)
     spans: list[Span] = []
     starts, columns, position = [], dict[str, None](), 0
@@ -121,7 +123,7 @@ def layout(build: Build) -> Layout:
         columns |= dict.fromkeys(rows.other_columns)
         for at in rows.stretches:
             if spans and (spans[-1].bundle, spans[-1].shard, spans[-1].stop) == (bundle, at.shard, at.start):
-                spans[-1] = replace(spans[-1], stop=at.stop, size=spans[-1].size + at.size)
+                spans[-1] = spans[-1]._replace(stop=at.stop, size=spans[-1].size + at.size)
             else:
                 spans.append(Span(bundle, at.shard, at.start, at.stop, position, at.size))
             position = spans[-1].end

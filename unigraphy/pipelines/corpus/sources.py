@@ -1,0 +1,96 @@
+"""The rows of source files, under our own columns' names."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from unigraphy.errors import UserError, unknown
+from unigraphy.pipelines.corpus.plan import InputFile
+from unigraphy.readers import formats
+from unigraphy.readers.batches import FAULT, LINE, RAW, Options
+from unigraphy.readers.decoding import BLOCK_BYTES
+from unigraphy.readers.paragraphs import split_sentences
+from unigraphy.schemas.job import Columns
+from unigraphy.schemas.tables import REMOVED
+
+FILE = "FILE"
+"""The place of a row's file among those that are read together."""
+
+
+def read_files(files: Sequence[InputFile]) -> Iterator[pa.Table]:
+    """Files that are read in one way. Small ones share a batch. A row with a `reason` is rejected."""
+    source, is_table = files[0].source, formats.format_of(files[0].location) in formats.TABLES
+    for run in _runs(files, is_table):
+        numbers, tables = zip(*run, strict=True)
+        batch = _renamed(pa.concat_tables(tables).combine_chunks(), source.columns if is_table else Columns())
+        batch = batch.append_column(FILE, pa.array(np.repeat(numbers, [*map(len, tables)])))
+        yield split_sentences(batch) if source.sentences else batch
+
+
+def _runs(files: Sequence[InputFile], is_table: bool) -> Iterator[list[tuple[int, pa.Table]]]:
+    """Never two batches of one file, so that its first is the same whichever files are read with it."""
+    run: list[tuple[int, pa.Table]] = []
+    size = 0
+    for number, file in enumerate(files):
+        for batch in _read(file, is_table):
+            if run and (size > BLOCK_BYTES or run[-1][0] == number or run[-1][1].schema != batch.schema):
+                yield run
+                run, size = [], 0
+            run.append((number, batch))
+            size += batch.get_total_buffer_size()
+    if run:
+        yield run
+
+
+def _read(file: InputFile, is_table: bool) -> Iterator[pa.Table]:
+    source, text = file.source, file.source.columns.text
+    options = Options(source.encoding, () if text.isdigit() else ((text,),), source.tier, source.wrapped)
+    seen: dict[str, None] = {}
+    first = None
+    for batch in filter(len, formats.read(file.location, options)):
+        if is_table:
+            seen |= dict.fromkeys(name for name in batch.column_names if name not in (LINE, FAULT, RAW))
+            first = first or batch[:1]
+        yield batch
+    if first and not seen:
+        raise UserError(f"no row of {file.location} can be read; line {first[LINE][0]}: {first[FAULT][0]}.")
+    if first:
+        _check_columns(file, list(seen))
+
+
+def _check_columns(file: InputFile, seen: list[str]) -> None:
+    columns = file.source.columns
+    for role in ("text", *sorted(columns.model_fields_set)):
+        if (name := getattr(columns, role)) not in seen:
+            raise UserError(
+                f"{file.location}: {unknown('column', name, formats.header_of(file.location) or seen)} "
+                f"Name the {role}'s column by its header, or by its number if the table has none."
+            )
+
+
+def _renamed(batch: pa.Table, columns: Columns) -> pa.Table:
+    roles = columns.model_dump()
+    nothing = pa.nulls(len(batch), pa.string())
+    ours = {role: batch[name] if name in batch.column_names else nothing for role, name in roles.items()}
+    for role in ("variety", "key", "translation"):
+        ours[role] = _blank_as_null(ours[role])
+    no_text = pc.if_else(_blank_as_null(ours["text"]).is_null(), "it has no text", nothing)
+    ours |= {
+        "text": pc.coalesce(batch[RAW], ours["text"]),
+        "line": batch[LINE],
+        "reason": pc.coalesce(batch[FAULT], no_text),
+    }
+    for name in batch.column_names:
+        if name not in (LINE, FAULT, RAW, *roles.values()):
+            free = name
+            while free in REMOVED.names or (free != name and free in batch.column_names):
+                free = f"original_{free}"
+            ours[free] = batch[name]
+    return pa.table(ours)
+
+
+def _blank_as_null(column: pa.Array) -> pa.Array:
+    trimmed = pc.utf8_trim_whitespace(column)
+    return pc.if_else(pc.equal(trimmed, ""), None, trimmed)
