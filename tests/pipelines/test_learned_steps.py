@@ -32,9 +32,9 @@ def corpus(home):
 def test_rows_keep_their_text_and_gain_the_models_work(corpus):
     first, second, _, plain = corpus.table().to_pylist()
     assert (first["text"], first["corrected"]) == (ROWS[0], "Nikah ich in sapa.")
-    assert (second["normalized"], second["tags"][::2]) == ("in quamo kesetl", ["DET", "NOUN"])
-    assert second["languages"] == ["nhi", "spa", "nhi"]
-    assert [plain[name] for name in ("normalized", "corrected", "tags", "original_tags")] == [
+    assert (second["normalized"], second["word_tags"][::2]) == ("in quamo kesetl", ["DET", "NOUN"])
+    assert second["word_languages"] == ["nhi", "spa", "nhi"]
+    assert [plain[name] for name in ("normalized", "corrected", "word_tags", "tags")] == [
         "in siwatl sapa",
         None,
         None,

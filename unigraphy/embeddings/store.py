@@ -64,17 +64,18 @@ def load(where: PathLike | Location, revision: str | None = None) -> Model:
     folder = find_model(where, revision)
     manifest = ModelManifest.open(folder)
     settings = check(Settings, manifest.settings)
-    tensor_file, word_file = _file_names(manifest.key)
+    tensor_file, word_file = (manifest.file(folder, name) for name in _file_names(manifest.key))
     try:
-        with (folder / tensor_file).local_copy() as path:
+        with tensor_file.local_copy() as path:
             tensors: dict[str, Any] = load_file(path)
-        words = json.loads((folder / word_file).read_bytes())
+        words = json.loads(word_file.read_bytes())
         subwords = None
         if settings.model == "fasttext":
             parts = (tensors.pop(name) for name in ("row_of_bucket", "hashes", "rows"))
             subwords = Subwords(settings.min_ngram, settings.max_ngram, *parts)
         model = Model(settings, manifest.profile, subwords=subwords, **words, **tensors)
-        if model.vectors.shape != (len(model.words), settings.dim):
+        sizes = {len(model.words), len(model.spellings), len(model.counts)}
+        if model.vectors.shape != (*sizes, settings.dim) or not all(model.spellings):
             raise ValueError("its vectors do not match its words")
     except (SafetensorError, ValueError, KeyError, TypeError) as error:
         raise UserError(f"{folder} is damaged, or is not safetensors and JSON: {error}") from None

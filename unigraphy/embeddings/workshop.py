@@ -54,7 +54,7 @@ class Checkpoint:
     _saved: float = field(default_factory=time.monotonic)
 
     def restore(self) -> int:
-        if self.file.size() != 8 + sum(array.nbytes for array in self.state):
+        if self.file.info().size != 8 + sum(array.nbytes for array in self.state):
             return 0
         with self.file.open() as stream:
             epochs = int.from_bytes(stream.read(8))

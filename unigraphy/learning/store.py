@@ -48,7 +48,7 @@ def save_learned(model: Any, folder: Location, manifest: type[LearnedManifest], 
 
 
 def load_learned(kind: type[T], folder: Location, manifest: LearnedManifest) -> T:
-    arrays, values = ((folder / name).read_bytes() for name in _file_names(manifest.key))
+    arrays, values = (manifest.file(folder, name).read_bytes() for name in _file_names(manifest.key))
     try:
         return _join(kind, json.loads(values), "", load(arrays))
     except (SafetensorError, ValueError, LookupError, TypeError, RecursionError) as error:

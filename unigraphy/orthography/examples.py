@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from unigraphy.errors import UserError
 from unigraphy.orthography.api import normalizer_for
 from unigraphy.orthography.profile import EXAMPLES, load_profile, profile_folder
-from unigraphy.readers import formats
-from unigraphy.readers.batches import FAULT, LINE, RAW, Options
+from unigraphy.readers.rows import read_rows
 from unigraphy.storage import PathLike
 
 
@@ -28,15 +27,12 @@ def run_examples(name: PathLike) -> list[Example]:
     """Each filled cell of `examples.tsv` is one: the row's `text`, written in the column's target."""
     profile, file = load_profile(name), profile_folder(name) / EXAMPLES
     examples = []
-    for batch in formats.read(file, Options()):
-        for row in batch.drop_columns(RAW).to_pylist():
-            line, fault, text, spelling = (row.pop(key, None) for key in (LINE, FAULT, "text", "from"))
-            if fault or not text:
-                raise UserError(f"{file}, line {line}: {fault or 'it has no text'}.")
-            for to, expected in row.items():
-                if to != "note" and expected and expected.strip():
-                    normalizer = normalizer_for(text, profile, to, spelling and spelling.strip())
-                    examples.append(
-                        Example(line, text, to, expected.strip(), normalizer.normalize(text.strip()))
-                    )
+    for row in read_rows(file, [("text",)]):
+        text, spelling = row["text"], row.cells.get("from")
+        for to, expected in row.cells.items():
+            if expected and to not in ("text", "from", "note"):
+                found = normalizer_for(text, profile, to, spelling).normalize(text)
+                examples.append(Example(row.line, text, to, expected, found))
+    if not examples:
+        raise UserError(f"{file} has no examples. It needs a column `text`, and one for a target.")
     return examples

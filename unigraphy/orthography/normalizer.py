@@ -44,6 +44,7 @@ class Normalizer:
         self._protects = not self.target.as_printed and to != FOLD
         self._respelt: dict[str, str] = {}
         self._forms: dict[str, str] = {}
+        self._traces: dict[str, rules.Trace] = {}
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -83,6 +84,9 @@ class Normalizer:
 
     def trace(self, word: str) -> rules.Trace:
         """How a word gets its form, step by step."""
+        return remembering(self._traces, lambda new: [*map(self._trace, new)], [word])[0]
+
+    def _trace(self, word: str) -> rules.Trace:
         found = rules.Trace.of(word)
         if self._is_left_alone(word):
             return found
@@ -197,7 +201,7 @@ def _target(profile: Profile, to: str) -> Target:
 def _read_rules(profile: Profile, names: tuple[str, ...]) -> list[rules.Rule]:
     classes: rules.Classes = {}
     found = rules.parse(profile.files.get(CLASSES, ""), CLASSES, classes)
-    for file in (f"rules/{name}.txt" for name in names):
+    for file in (f"rules/{name.lower().removesuffix('.txt')}.txt" for name in names):
         if file not in profile.files:
             raise UserError(f"profile {profile.name}: {unknown('rule file', file, profile.files)}")
         found += rules.parse(profile.files[file], file, classes)

@@ -13,6 +13,7 @@ from unigraphy.storage import Location, PathLike
 BUILT_IN = Path(__file__).parent / "profiles"
 SETTINGS = "profile.yaml"
 CLASSES, SIGNS, LOANS, WORDS, EXAMPLES = "classes.txt", "signs.txt", "loans.txt", "words.txt", "examples.tsv"
+MAX_PROFILE = 32 << 20
 NAMES = sorted(path.parent.name for path in BUILT_IN.glob(f"*/{SETTINGS}"))
 
 
@@ -22,7 +23,11 @@ def load_profile(name: PathLike, base: Location | None = None, words: PathLike |
         profile = _built_in(str(name).casefold())
     else:
         folder = profile_folder(name, base)
-        texts = {file: read_text(folder / file) for file in sorted(folder.files()) if _is_data(file)}
+        texts = {
+            name.lower(): read_text(file)
+            for name, file in profile_files(folder).items()
+            if _is_data(name.lower())
+        }
         profile = _assemble(texts, folder / SETTINGS)
     if words is None:
         return profile
@@ -30,6 +35,16 @@ def load_profile(name: PathLike, base: Location | None = None, words: PathLike |
     read_words(added := read_text(file), file)
     files = profile.files | {WORDS: f"{profile.files.get(WORDS, '')}\n{added}"}
     return profile.model_copy(update={"files": files})
+
+
+def profile_files(folder: Location) -> dict[str, Location]:
+    """A profile may be a stranger's, and its text goes into every model that is made with it."""
+    sizes = {name: size for name, size in sorted(folder.files().items()) if "/." not in f"/{name}"}
+    if sum(size for name, size in sizes.items() if _is_data(name.lower())) > MAX_PROFILE:
+        raise UserError(f"the profile in {folder} is larger than the limit of {MAX_PROFILE >> 20} MB.")
+    if outside := [name for name in sizes if not (folder / name).real().is_within(folder.real())]:
+        raise UserError(f"{folder / outside[0]} is a link that leads out of its profile. Put a copy there.")
+    return {name: folder / name for name in sizes}
 
 
 def profile_folder(name: PathLike, base: Location | None = None) -> Location:
@@ -47,7 +62,7 @@ def _built_in(name: str) -> Profile:
 
 
 def _is_data(file: str) -> bool:
-    return file == SETTINGS or (file.endswith(".txt") and "/." not in f"/{file}")
+    return file == SETTINGS or file.endswith(".txt")
 
 
 def _assemble(texts: dict[str, str], place: object) -> Profile:

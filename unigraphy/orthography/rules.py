@@ -148,7 +148,7 @@ def trace(rules: Sequence[Rule], word: str, earlier: Trace | None = None) -> Tra
     earlier = earlier or Trace.of(word)
     text, origins, steps = BOUNDARY + word + BOUNDARY, list(earlier.origins), list(earlier.steps)
     for rule in rules:
-        if (changed := rule.apply(text)) == text:
+        if rule.letters not in text or (changed := rule.apply(text)) == text:
             continue
         for match in reversed(list(rule.pattern.finditer(text))):
             start, end = match.start() - 1, match.end() - 1

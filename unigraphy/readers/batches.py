@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from unigraphy.errors import UserError
 from unigraphy.readers.decoding import BLOCK_BYTES, open_bytes, text_blocks
+from unigraphy.readers.limits import MAX_COLUMNS
 from unigraphy.schemas.job import column_name
 from unigraphy.storage import Location
 
@@ -39,6 +40,10 @@ class Row:
     fault: str | None = None
 
 
+class TooWide(UserError):
+    """More columns than the limit."""
+
+
 def numbered_lines(file: Location, options: Options) -> Iterator[tuple[int, str]]:
     number = 1
     with open_bytes(file) as stream:
@@ -62,6 +67,8 @@ def batches(rows: Iterable[Row]) -> Iterator[pa.Table]:
 
 def _batch(rows: Sequence[Row]) -> pa.Table:
     names = dict.fromkeys(name for row in rows for name in row.cells)
+    if len(names) > MAX_COLUMNS:
+        raise TooWide
     columns = {name: [row.cells.get(name) for row in rows] for name in names}
     columns[FAULT] = [row.fault for row in rows]
     columns[RAW] = [row.raw if row.fault else None for row in rows]
@@ -90,6 +97,8 @@ def distinct_names(headers: Iterable[str]) -> list[str]:
     """Column names in one form. A blank one becomes its number, and a repeated one gains it."""
     names: dict[str, None] = {}
     for number, header in enumerate(headers, 1):
+        if number > MAX_COLUMNS and header:
+            raise TooWide
         name = column_name(header) or str(number)
         while name in names:
             name = f"{name}_{number}"

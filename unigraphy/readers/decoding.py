@@ -13,11 +13,11 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, BinaryIO
 
 from unigraphy.errors import UserError
+from unigraphy.readers.limits import MAX_LINE, Unpacking
 from unigraphy.storage import Location, PathLike
 
 STANDARD_INPUT = "-"
 BLOCK_BYTES = 8 << 20
-MAX_LINE = 64 << 20
 
 # A short text fits dozens of code pages, so chardet chooses among those that editors save by default.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -29,7 +29,7 @@ _ADVICE = "Save the file as UTF-8, or give its encoding."
 def _zstandard(stream: Any) -> Any:
     import pyarrow as pa
 
-    return io.BufferedReader(pa.CompressedInputStream(stream, "zstd"))
+    return pa.CompressedInputStream(stream, "zstd")
 
 
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
@@ -48,7 +48,11 @@ def open_bytes(file: Location) -> Iterator[BinaryIO]:
     decompress = DECOMPRESSORS.get(file.name.rpartition(".")[2].lower())
     with file.stream() as stream:
         try:
-            yield decompress(stream) if decompress else stream
+            yield (
+                io.BufferedReader(Unpacking(file, stream, decompress(stream)), 1 << 20)
+                if decompress
+                else stream
+            )
         except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
             if not decompress or (isinstance(error, OSError) and error.errno):
                 raise

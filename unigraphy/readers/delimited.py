@@ -16,7 +16,7 @@ from unigraphy.readers.batches import (
     distinct_names,
     numbered_lines,
 )
-from unigraphy.readers.decoding import MAX_LINE
+from unigraphy.readers.limits import MAX_LINE
 from unigraphy.storage import Location
 
 SEPARATORS = "\t;,|"

@@ -11,11 +11,9 @@ from typing import Any
 from unigraphy.errors import UserError
 from unigraphy.readers.batches import Row
 from unigraphy.readers.decoding import open_bytes
+from unigraphy.readers.limits import MAX_DOCUMENT, MAX_MARKUP, check_expansion
 from unigraphy.readers.paragraphs import join_broken_words
 from unigraphy.storage import Location
-
-MAX_DOCUMENT = 1 << 30
-MAX_MARKUP = 256 << 20  # a tree takes about ten times this in memory
 
 JOIN = "\0"
 """Stands where a word goes on after a break."""
@@ -47,6 +45,7 @@ def open_document(file: Location, kind: str, limit: int = MAX_DOCUMENT) -> Itera
 def _check_archive(archive: zipfile.ZipFile, file: Location) -> None:
     sizes = {part.filename: part.file_size for part in archive.infolist()}
     markup = sum(size for name, size in sizes.items() if "/media/" not in name)
+    check_expansion(file, sum(part.compress_size for part in archive.infolist()), sum(sizes.values()))
     if markup > MAX_MARKUP or sum(sizes.values()) > MAX_DOCUMENT:
         raise UserError(f"{file} unpacks to more than the limit of {MAX_MARKUP >> 20} MB of text. Split it.")
 

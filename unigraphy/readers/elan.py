@@ -11,7 +11,8 @@ from pympi import Eaf
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.readers.batches import Options, Row, batches
-from unigraphy.readers.documents import MAX_MARKUP, open_document
+from unigraphy.readers.documents import open_document
+from unigraphy.readers.limits import MAX_MARKUP
 from unigraphy.schemas.job import column_name
 from unigraphy.storage import Location
 

@@ -12,6 +12,8 @@ from unigraphy.readers.batches import HEADER_WITHIN, Options, Row, as_header, ba
 from unigraphy.readers.documents import open_document
 from unigraphy.storage import Location
 
+LAST_ROW = 1 << 20  # as in Excel
+
 Cells = tuple[int, list[str]]
 
 
@@ -27,6 +29,8 @@ def read(file: Location, options: Options) -> Iterator[pa.Table]:
 def _cells(sheet: Any) -> Iterator[Cells]:
     sheet.reset_dimensions()  # some programs state them wrongly
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > LAST_ROW:
+            raise ValueError(f"a sheet has at most {LAST_ROW:,} rows")
         cells = ["" if value is None else str(value) for value in values]
         if any(map(str.strip, cells)):
             yield number, cells

@@ -7,8 +7,9 @@ from importlib import import_module
 import pyarrow as pa
 
 from unigraphy.errors import UserError, unknown
-from unigraphy.readers.batches import FAULT, LINE, RAW, Options
+from unigraphy.readers.batches import FAULT, LINE, RAW, Options, TooWide
 from unigraphy.readers.decoding import DECOMPRESSORS
+from unigraphy.readers.limits import ALWAYS_ALLOWED, MAX_COLUMNS, check_expansion
 from unigraphy.schemas.job import column_name
 from unigraphy.storage import Location
 
@@ -50,7 +51,18 @@ def read(file: Location, options: Options, reader: str | None = None) -> Iterato
     """The file's rows in batches. A file whose name tells no format is read as text."""
     if newer := SAVE_AS.get(file.name.lower().rpartition(".")[2]):
         raise UserError(f"{file} is in a format that unigraphy does not read. Save it as .{newer}.")
-    return import_module(f"unigraphy.readers.{reader or format_of(file) or 'text'}").read(file, options)
+    size = 0
+    try:
+        for batch in import_module(f"unigraphy.readers.{reader or format_of(file) or 'text'}").read(
+            file, options
+        ):
+            if (
+                size := size + batch.get_total_buffer_size()
+            ) > ALWAYS_ALLOWED:  # a cell may stand for a long text
+                check_expansion(file, file.size(), size)
+            yield batch
+    except TooWide:
+        raise UserError(f"{file} has more than the limit of {MAX_COLUMNS:,} columns.") from None
 
 
 def read_table(file: Location, options: Options) -> Iterator[pa.Table]:

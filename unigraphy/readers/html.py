@@ -8,7 +8,8 @@ from lxml import etree
 from unigraphy.errors import UserError
 from unigraphy.readers.batches import Options, batches
 from unigraphy.readers.decoding import read_text
-from unigraphy.readers.documents import MAX_MARKUP, Element, Markup, tag_of
+from unigraphy.readers.documents import Element, Markup, tag_of
+from unigraphy.readers.limits import MAX_MARKUP
 from unigraphy.storage import Location
 
 BLOCKS = {

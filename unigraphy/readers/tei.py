@@ -7,7 +7,8 @@ from lxml import etree
 
 from unigraphy.errors import UserError
 from unigraphy.readers.batches import Options, batches
-from unigraphy.readers.documents import JOIN, MAX_MARKUP, Element, Markup, open_document, tag_of
+from unigraphy.readers.documents import JOIN, Element, Markup, open_document, tag_of
+from unigraphy.readers.limits import MAX_MARKUP
 from unigraphy.storage import Location
 
 BLOCKS = {"p", "ab", "l", "lg", "head", "u", "s", "item", "cell", "div", "text", "speaker", "label"}

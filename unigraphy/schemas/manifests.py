@@ -50,6 +50,12 @@ class Manifest(Record):
     def open(cls, folder: Location) -> Self:
         """The manifest of a folder that the user named."""
         manifest = cls._parse(folder)
+        # In the Hub's cache every file, the manifest too, is a link into one folder.
+        homes = folder.real(), (folder / MANIFEST).real().parent
+        if outside := [
+            name for name in manifest.files if not any(map((folder / name).real().is_within, homes))
+        ]:
+            raise UserError(f"{folder / outside[0]} is a link that leads out of its folder.")
         if damaged := manifest.damaged(folder):
             raise UserError(f"{folder / damaged} is missing or damaged. Copy it or build it again.")
         return manifest
@@ -64,6 +70,11 @@ class Manifest(Record):
         except UserError:
             return None
         return manifest if manifest.key == key and not manifest.damaged(folder) else None
+
+    def file(self, folder: Location, name: str) -> Location:
+        if name not in self.files:
+            raise UserError(f"{folder / MANIFEST} is damaged: it does not list {name}.")
+        return folder / name
 
     def damaged(self, folder: Location) -> str | None:
         """The first of the manifest's files that is missing or has another size."""

@@ -15,8 +15,8 @@ KEPT = pa.schema(
         ("key", pa.string()),
         ("translation", pa.string()),
         ("corrected", pa.string()),
-        ("tags", pa.list_(pa.string())),
-        ("languages", pa.list_(pa.string())),
+        ("word_tags", pa.list_(pa.string())),
+        ("word_languages", pa.list_(pa.string())),
         ("fingerprint", pa.uint64()),
     ]
 )

@@ -92,6 +92,10 @@ class Location:
     def is_within(self, other: Location) -> bool:
         return self.scheme == other.scheme and f"{self.path}/".startswith(f"{other.path.rstrip('/')}/")
 
+    def real(self) -> Location:
+        """Where links lead."""
+        return self.at(os.path.realpath(self.path).replace(os.sep, "/")) if self.is_local else self
+
     def relative_to(self, folder: Location) -> str:
         return self.path.removeprefix(folder.path).lstrip("/")
 

@@ -41,7 +41,7 @@ def _words(row: dict, tokenizer: Tokenizer) -> Iterator[Word]:
     written, normalized = tokenizer.pieces(text), tokenizer.pieces(row["normalized"])
     corrected = tokenizer.pieces(row["corrected"]) if row["corrected"] else written
     forms = normalized if len(normalized) == len(corrected) else corrected
-    tags, languages = (row[name] or [None] * len(forms) for name in ("tags", "languages"))
+    tags, languages = (row[name] or [None] * len(forms) for name in ("word_tags", "word_languages"))
     cuts = shared_cuts(written, corrected) if row["corrected"] else [(at, at) for at in range(len(spans) + 1)]
     for (start, first), (end, last) in pairwise(cuts):
         form = text[spans[start][0] : spans[end - 1][1]]

@@ -118,7 +118,10 @@ def _labelled(batch: pa.Table, annotator: Annotator, profile: Profile, to: str) 
     """With its tags and languages. The languages tell the rules what to leave alone."""
     texts, spellings = readable(batch, "corrected").to_pylist(), batch["spelling"].to_pylist()
     languages = annotator.labels("lid", texts)
-    columns: dict[str, list | None] = {"tags": annotator.labels("tagger", texts), "languages": languages}
+    columns: dict[str, list | None] = {
+        "word_tags": annotator.labels("tagger", texts),
+        "word_languages": languages,
+    }
     if languages:
         readers = {spelling: shared_normalizer(profile, to, spelling) for spelling in set(spellings)}
         rows = zip(spellings, texts, annotator.spared(texts, languages), strict=True)
