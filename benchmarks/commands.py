@@ -30,7 +30,7 @@ COMMANDS = [
     "export model --format word2vec --out vectors.txt",
     "export model --format fasttext --out vectors.bin",
     "export corpus --format conllu --out corpus.conllu",
-    "benchmark build keyed.tsv --out kit --blocks 3",
+    "benchmark build keyed.tsv --out kit --blocks 3 --candidates 2",
     "refresh job.yaml --workers 1",
     "releases job.yaml",
     "publish job.yaml owner/name --dry-run",
@@ -55,7 +55,7 @@ def write_inputs(rows: list[str], folder: Path) -> None:
         "some.txt": some,
         "keyed.tsv": [
             "key\ttext\ttranslation",
-            *(f"{at % half}\t{row}\t{row[::-1]}" for at, row in enumerate(rows)),
+            *(f"{at % half}\t{row}\t{rows[at // 2][::-1]} {row[::-1]}" for at, row in enumerate(rows)),
         ],
         "ranking.tsv": ["block\treference\tcandidate\trank"]
         + [
@@ -102,7 +102,8 @@ def growth(verses: list[str], work: Path) -> None:
             *peaks,
         ]
 
-    print_table(["Seconds", "Tiny", "Usual", "Large", "Times", "Usual MB", "Large MB"], map(row, COMMANDS))
+    chosen = [command for command in COMMANDS if re.match(options.commands, command)]
+    print_table(["Seconds", "Tiny", "Usual", "Large", "Times", "Usual MB", "Large MB"], map(row, chosen))
 
 
 def shapes(verses: list[str], work: Path) -> None:
@@ -165,6 +166,7 @@ if __name__ == "__main__":
     parts = {"starting": starting, "growth": growth, "shapes": shapes}
     parser = arguments(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--commands", default="", help="a pattern for those to time")
     options = parser.parse_args()
     options.data = options.data.resolve()
     print_machine()

@@ -1,13 +1,16 @@
 import doctest
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import typer
 from samples import write
 
 import unigraphy
+from unigraphy.jobs.cli import app
 from unigraphy.jobs.resolve import read_job
 from unigraphy.schemas.job import Job, Source
 from unigraphy.schemas.profile import Profile
@@ -60,3 +63,25 @@ def test_links_lead_somewhere():
             assert not heading or heading in [
                 re.sub(r"[^\w-]", "", one.lower().replace(" ", "-")) for one in headings
             ]
+
+
+def test_every_command_and_public_name_is_listed():
+    commands = typer.main.get_command(app).commands
+    assert [
+        name
+        for name in [*commands, *unigraphy.__all__]
+        if f"`{name}`" not in PAGES[ROOT / "docs/commands.md"]
+    ] == []
+
+
+def test_every_command_and_option_in_the_docs_exists():
+    lines = [line for block in blocks("sh") for line in block.splitlines() if line.startswith("unigraphy ")]
+    assert lines
+    for words in (shlex.split(own, comments=True)[1:] for line in lines for own in line.split("&&")):
+        command = typer.main.get_command(app)
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        known = {
+            name for parameter in command.params for name in (*parameter.opts, *parameter.secondary_opts)
+        }
+        assert {word for word in words if re.fullmatch("--[a-z-]+", word)} <= known, words

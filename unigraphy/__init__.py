@@ -31,12 +31,14 @@ if TYPE_CHECKING:
     from unigraphy.jobs.taggers import load_tagger as load_tagger
     from unigraphy.orthography.api import align as align
     from unigraphy.orthography.api import normalize as normalize
+    from unigraphy.pipelines.corpus.stored import Corpus as Corpus
     from unigraphy.pipelines.search import search as search
 
 __version__ = "0.1.0"
 
 _MODULES = {
     "Cluster": "jobs.cluster",
+    "Corpus": "pipelines.corpus.stored",
     "Releases": "jobs.releases",
     "Model": "embeddings.model",
     "UserError": "errors",

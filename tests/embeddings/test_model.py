@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from samples import TOPICS, write
 
 from unigraphy import UserError, load, train
+from unigraphy.embeddings import encoder
 from unigraphy.embeddings.subwords import ngram_hashes
 
 
@@ -77,3 +78,24 @@ def test_a_manifest_is_checked(model_folder, tmp_path, change, message):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(UserError, match=message):
         load(manifest.parent)
+
+
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(["cihuatl", "Siwatl,", "'metl'", "zacatl-metl", "¿", "tochtzin", "qq", "\n"])
+        ).map(" ".join)
+    )
+)
+def test_texts_alone_together_and_after_forgetting_are_their_words_weighted_sum(model, texts):
+    def expected(text):
+        words = model.normalizer.tokens(text)
+        weights = [model.weights[model.words.index(word)] if word in model.words else 1 for word in words]
+        total = np.array(weights, float) @ model.word_vectors(words)
+        return total / (np.linalg.norm(total) or 1)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(encoder, "MOST_BYTES", 500)
+        patch.setattr(encoder, "LETTERS_AT_ONCE", 40)
+        for text, together in zip(texts, model.encode(texts), strict=True):
+            np.testing.assert_allclose([together, model.encode(text)], [expected(text)] * 2, atol=1e-5)

@@ -126,6 +126,6 @@ def test_a_linguist_makes_a_profile(cli, tmp_path):
     assert cli("profile", "new", "mine").status == cli("profile", "test", "mine").status == 0
     write(tmp_path / "mine/examples.tsv", ["text\tunigraphy", "qiwe\tkiwe"])
     assert "qiwe gives qiwe, not kiwe" in cli("profile", "test", "mine").out
-    write(tmp_path / "mine/rules/marks.txt", ["q > k"])
+    write(tmp_path / "mine/rules/read.txt", ["q > k"])
     assert cli("profile", "test", "mine").status == 0
     assert normalize("Qiwe", profile=tmp_path / "mine") == "Kiwe"

@@ -81,5 +81,5 @@ def test_parquet(tmp_path):
 def test_the_text_column_is_chosen_by_header_or_number(tmp_path):
     assert texts(read(tmp_path, "a.csv", ["Español,Náhuatl", "agua,atl"], column="náhuatl")) == ["atl"]
     assert texts(read(tmp_path, "a.csv", ["agua,atl"], column="2")) == ["atl"]
-    with pytest.raises(UserError, match="Did you mean 'texto'"):
-        read(tmp_path, "a.csv", ["key,texto", "1,atl"])
+    with pytest.raises(UserError, match="Did you mean 'texts'"):
+        read(tmp_path, "a.csv", ["key,texts", "1,atl"])

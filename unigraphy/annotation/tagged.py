@@ -81,7 +81,10 @@ def _sentences(rows: Sequence[TableRow], column: str | None) -> Iterator[tuple[s
 
 def _unnamed(rows: list[TableRow]) -> tuple[list[TableRow], str | None, str, str]:
     """Word and tag; or sentence, word and tag. What stands above the first such row is a title."""
+    has_header = any(cell.casefold() in SENTENCE for row in rows[:1] for cell in row.cells.values())
     rows = [row for row in rows if row.cells.get("2") or not row.cells["1"].startswith("# ")]
+    if has_header:
+        rows = []
     if first_column(rows, ["3"]):
         rows = list(dropwhile(lambda row: as_number(row.cells["1"]) is None, rows))
         if rows and not first_column(rows, ["5"]):

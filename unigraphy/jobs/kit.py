@@ -41,7 +41,8 @@ def build_benchmark(
     chosen = list(islice(choose_blocks(rows, meanings, origins, candidates, seed), blocks))
     if not chosen:
         raise UserError(
-            f"no block can be made from {len(rows):,} rows that have a translation or share a key."
+            f"no block can be made from {len(rows):,} rows that have a translation or share a key. "
+            "It needs texts of 4 to 25 words whose translations have words in common."
         )
     if len(chosen) < blocks:
         log.warning("The texts give only %d blocks.", len(chosen))

@@ -106,7 +106,7 @@ def corpus_recipe(job: Job, benchmarks: Iterable[Benchmark], base: Location | No
         named = source.model_copy(update={"name": name})
         models = Models.of(source, base, out / "replies")
         for path, file in find_files(pattern, [*ignore, *models.folders.values()]).items():
-            files.append(InputFile(file, named, name if file == pattern else f"{name}/{path}", models))
+            files.append(InputFile(file, named, f"{name}/{path}" if path else name, models))
     excluded = sorted({text for benchmark in benchmarks for text in benchmark.texts})
     return Recipe(files, profile, job.to, job.duplicates, excluded)
 

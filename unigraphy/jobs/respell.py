@@ -74,7 +74,7 @@ def _runs(files: Sequence[PathLike], encoding: str | None) -> Iterator[dict[int,
     """Blocks by their files' places. Small files are quicker to take together."""
     run, size = dict[int, str](), 0
     for at, file in enumerate(files):
-        for block in file_blocks(file, encoding):
+        for block in _blocks(file, encoding):
             if at in run:
                 yield run
                 run, size = {}, 0
@@ -84,6 +84,15 @@ def _runs(files: Sequence[PathLike], encoding: str | None) -> Iterator[dict[int,
                 yield run
                 run, size = {}, 0
     yield run
+
+
+def _blocks(file: PathLike, encoding: str | None) -> Iterable[str]:
+    """A Word or PDF file gives a line for each paragraph."""
+    if not str(file).lower().endswith((".docx", ".pdf")):
+        return file_blocks(file, encoding)
+    from unigraphy.readers.formats import read_texts
+
+    return ["".join(f"{text}\n" for text in read_texts(Location.parse(file)))]
 
 
 def _explained(blocks: Sequence[str], normalizer: Normalizer) -> list[str]:

@@ -1,24 +1,30 @@
 """The files behind a path, a folder or a glob."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from unicodedata import normalize
 
 from unigraphy.errors import UserError
 from unigraphy.progress import log
-from unigraphy.readers.formats import READERS, format_of
+from unigraphy.readers.formats import READERS, SAVE_AS, format_of
+from unigraphy.schemas.job import column_name
 from unigraphy.storage import Location
 
 _HIDDEN = re.compile(r"(^|/)(\.|~\$|__MACOSX/)")  # ~$ marks a document that is open in Office
 
 
 def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, Location]:
-    """The files that `pattern` names, in order, by their path from its fixed part.
+    """The files that `pattern` names, in order, by their path from its fixed part, if any.
 
     A folder gives the files of known formats below it. `ignore` keeps a run from reading its own output.
     """
+    if not pattern.path.isascii() and not pattern.exists():  # a Mac decomposes the accents in names
+        forms = (pattern.at(normalize(form, pattern.path)) for form in ("NFC", "NFD"))
+        pattern = next(filter(Location.exists, forms), pattern)
     if pattern.is_file():
-        return {pattern.name: pattern}
+        return {"": pattern}
     root, parts = pattern, list[str]()
     while not root.is_folder() and re.search(r"[*?[]", root.path):
         root, parts = root.parent, [root.name, *parts]
@@ -26,7 +32,12 @@ def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, 
         raise UserError(f"{pattern} does not exist.")
 
     entries = root.entries(recursive=len(parts) != 1 or parts == ["**"])
-    files = [root.at(entry.path) for entry in entries if entry.is_file]
+    try:
+        files = [root.at(entry.path) for entry in entries if entry.is_file]
+    except UnicodeDecodeError as error:
+        raise UserError(
+            f"the name of {error.object.decode(errors='replace')} is not UTF-8. Rename it."
+        ) from None
     ignore = [place for place in ignore if not root.is_within(place)]
     found = {
         name: file
@@ -36,7 +47,12 @@ def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, 
         and not any(map(file.is_within, ignore))
     }
     if not parts and (skipped := [name for name, file in found.items() if not format_of(file)]):
-        log.warning("%s: skipped %d files of unknown format, such as %s", pattern, len(skipped), skipped[0])
+        endings = Counter(name.rpartition("/")[2].rpartition(".")[2].lower() for name in skipped)
+        kinds = (
+            f"{count} .{end}" + f" (save as .{SAVE_AS.get(end)})" * (end in SAVE_AS)
+            for end, count in endings.items()
+        )
+        log.warning("%s: not read, for their format: %s", pattern, ", ".join(kinds))
         found = {name: file for name, file in found.items() if format_of(file)}
     if not found:
         wanted = "" if parts else f" that ends in .{', .'.join(READERS)}"
@@ -49,4 +65,4 @@ def _matches(path: Sequence[str], pattern: Sequence[str]) -> bool:
         return not path and not pattern
     if pattern[0] == "**":
         return len(pattern) == 1 or any(_matches(path[skip:], pattern[1:]) for skip in range(len(path)))
-    return fnmatchcase(path[0].casefold(), pattern[0].casefold()) and _matches(path[1:], pattern[1:])
+    return fnmatchcase(column_name(path[0]), column_name(pattern[0])) and _matches(path[1:], pattern[1:])

@@ -51,7 +51,8 @@ def _rows(sheet: Any, header: Cells | None, book_has_header: bool) -> Iterator[R
             yield Row(number, raw, {"sheet": sheet.title}, "its sheet lacks the header")
         elif number > start:
             columns = chain(names, map(str, count(len(names) + 1)))
+            padded = chain(cells, [""] * (len(names) - len(cells)))
             named = {
-                name: cell for name, cell in zip(columns, cells, strict=False) if cell or not name.isdigit()
+                name: cell for name, cell in zip(columns, padded, strict=False) if cell or not name.isdigit()
             }
             yield Row(number, raw, {"sheet": sheet.title, **named})

@@ -74,6 +74,9 @@ def read_texts(file: Location) -> list[str]:
     """The text of every row that has one, with its accents composed."""
     texts: list[str] = []
     for batch in read(file, Options()):
+        for row in batch.filter(batch[FAULT].is_valid()).to_pylist():
+            if row[RAW]:  # a blank page holds nothing to lose
+                raise UserError(f"{file}, line {row[LINE]}: {row[FAULT]}.")
         if "text" not in batch.column_names:
             raise UserError(f"{file}: {unknown('column', 'text', header_of(file))}")
         texts += (unicodedata.normalize("NFC", text) for text in batch["text"].to_pylist() if text)

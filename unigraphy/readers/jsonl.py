@@ -41,7 +41,7 @@ def _listed(file: Location, options: Options) -> list:
 
 def _row(number: int, text: str) -> Row:
     try:
-        record = json.loads(text, strict=False)
+        record = json.loads(text.rstrip().removesuffix(","), strict=False)
         if not isinstance(record, dict):
             return Row(number, text, {}, "not a JSON object")
         if "\\ud" in text or "\\uD" in text:

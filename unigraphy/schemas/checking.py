@@ -40,10 +40,11 @@ def check(schema: type[S], values: Mapping[str, Any]) -> S:
 
 def check_yaml(schema: type[S], text: str, file: object) -> S:
     try:
-        root = yaml.compose(text, yaml.BaseLoader)
+        root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), yaml.BaseLoader)  # as copied from a page
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UserError(f"{file}, line {line}: not valid YAML: {error.problem}.") from None
+        problem = "indent with spaces, not tabs" if r"'\t'" in str(error.problem) else error.problem
+        raise UserError(f"{file}, line {line}: not valid YAML: {problem}.") from None
     except (yaml.YAMLError, RecursionError) as error:
         raise UserError(f"{file} is not valid YAML: {str(error).splitlines()[0]}.") from None
     if not isinstance(root, yaml.MappingNode):

@@ -51,6 +51,8 @@ class Location:
         if isinstance(text, Location):
             return text
         text = os.fspath(text)
+        if re.search("[\0\ud800-\udfff]", text):
+            raise UserError(f"the name {text!a} is not UTF-8 text. Rename the file.")
         uri = re.fullmatch(r"([a-z][a-z0-9]+)://(.*?)/*(?:\?(\w+=.*))?", text)
         if uri and uri[1] != "file":
             if re.match(r"[^/]*:.*@", uri[2]) or re.search(

@@ -23,27 +23,34 @@ def save_workbook(
 ) -> None:
     """A sheet to be filled in, with every other group of rows shaded."""
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
+    from openpyxl.utils import get_column_letter
 
-    book = Workbook()
-    sheet = book.active
+    book, wrapped = Workbook(write_only=True), Alignment(wrap_text=True, vertical="top")
+    book.add_named_style(NamedStyle("head", font=Font(bold=True)))
+    for name, colour in {"plain": "FFFFFF", "shaded": "EEF3F2"}.items():
+        book.add_named_style(NamedStyle(name, alignment=wrapped, fill=PatternFill("solid", fgColor=colour)))
+    rows = [
+        (row, "shaded" if number % 2 else "plain") for number, group in enumerate(groups) for row in group
+    ]
+    sheet = book.create_sheet()
+    sheet.freeze_panes = "A3"
+    for number, column in enumerate(zip_longest(header, *(row for row, _ in rows[:1000])), 1):
+        sheet.column_dimensions[get_column_letter(number)].width = min(
+            60, 4 + max(len(str(own)) for own in column)
+        )
+
+    def cell(value: object, style: str) -> object:
+        own = WriteOnlyCell(sheet, None if isinstance(value, str) else value)
+        if isinstance(value, str):
+            own.value, own.data_type = ILLEGAL_CHARACTERS_RE.sub(" ", value), "s"
+        own.style = style
+        return own
+
     sheet.append([title])
-    sheet.append(header)
-    sheet.freeze_panes, line = "A3", 2
-    for number, group in enumerate(groups):
-        for line, row in enumerate(group, line + 1):  # noqa: B020
-            for column, value in zip_longest(range(1, len(header) + 1), row):
-                cell = sheet.cell(line, column)
-                if isinstance(value, str):
-                    cell.value, cell.data_type = ILLEGAL_CHARACTERS_RE.sub(" ", value), "s"
-                    sheet.column_dimensions[cell.column_letter].width = 60
-                else:
-                    cell.value = value
-                cell.alignment = Alignment(wrap_text=True, vertical="top")
-                cell.fill = PatternFill("solid", fgColor="EEF3F2" if number % 2 else "FFFFFF")
-    for cell in sheet[2]:
-        cell.font = Font(bold=True)
+    for row, style in [(header, "head"), *rows]:
+        sheet.append([cell(value, style) for value, _ in zip_longest(row, header)])
     with file.create() as draft:
         book.save(draft)
 

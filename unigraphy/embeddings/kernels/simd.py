@@ -20,7 +20,6 @@ LANES = 16
 """Floats in a cache line, and in a vector register of the widest kind."""
 
 Row = Any
-Lanes = Any
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)

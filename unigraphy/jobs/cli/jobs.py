@@ -41,7 +41,7 @@ def run(
 def refresh(
     context: typer.Context, job: JobFile, out: Out = None, engine: Engine = None, workers: Workers = None
 ) -> None:
-    """Redo what changed, make a release, and move `latest` unless the scores clearly fell."""
+    """Redo what changed, and make a release. `latest` moves unless the scores clearly fell."""
     done = unigraphy.refresh(job, beam_options=context.args, **given(out=out, engine=engine, workers=workers))
     release = done.release.manifest
     if not done.is_new:

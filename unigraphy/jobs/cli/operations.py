@@ -145,7 +145,7 @@ def releases(
         int | None, option("KEEP", "Delete all but this many of the newest, and `latest`.")
     ] = None,
 ) -> None:
-    """List a job's releases, compare two, go back to one, or prune them."""
+    """List, compare, restore or prune a job's releases."""
     from unigraphy.jobs.releases import Releases
 
     found = Releases(job)

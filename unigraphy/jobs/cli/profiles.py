@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from unigraphy.errors import UserError
+from unigraphy.jobs.cli.options import given, option
 
 app = typer.Typer(name="profile", help="Make and test a language's folder of rules.", no_args_is_help=True)
 
@@ -12,12 +13,13 @@ app = typer.Typer(name="profile", help="Make and test a language's folder of rul
 @app.command()
 def new(
     folder: Annotated[str, typer.Argument(metavar="DIR")],
-    like: Annotated[str, typer.Option(metavar="NAME|DIR", help="The profile to start from.")] = "nasa-yuwe",
+    like: Annotated[str | None, option("NAME|DIR", "A profile to copy.")] = None,
 ) -> None:
-    """Copy a profile into a folder of your own."""
+    """Start a profile in a folder of your own."""
     from unigraphy.jobs.profiles import copy_profile
 
-    print(f"Wrote {copy_profile(folder, like)}. Edit it, then check it with `unigraphy profile test`.")
+    written = copy_profile(folder, **given(like=like))
+    print(f"Wrote {written}. Edit it, then check it with `unigraphy profile test`.")
 
 
 @app.command()

@@ -42,7 +42,7 @@ def evaluate(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Score models and LLMs on benchmarks, beside character TF-IDF and chance."""
+    """Score models and LLMs on benchmarks. Character TF-IDF and chance stand beside them."""
     from unigraphy.eval.report.for_papers import writer_for
     from unigraphy.eval.standings import standings
     from unigraphy.jobs.resolve import plan_job

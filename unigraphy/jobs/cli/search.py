@@ -31,7 +31,7 @@ def search(
         str | None, option("FILE", "Write every hit to this file, or to - for standard output.")
     ] = None,
 ) -> None:
-    """Find a word or phrase in any spelling, and show it as it was written."""
+    """Find a word or phrase in any spelling. Each hit is shown as it was written."""
     from unigraphy.pipelines.search import Hit, search
     from unigraphy.storage import Location
     from unigraphy.storage.sheets import save_csv, write_csv

@@ -47,7 +47,7 @@ def publish(
     ] = False,
     dry_run: Annotated[bool, flag("--dry-run", "Only list what would go up.")] = False,
 ) -> None:
-    """Send a model or a corpus to the Hugging Face Hub, in one commit."""
+    """Send a model or a corpus to the Hugging Face Hub."""
     how = {"model": model, "corpus": corpus, "public": public, "despite_licences": despite_licences}
     done = unigraphy.publish(source, repository, release=release, tag=tag, dry_run=dry_run, **how)
     print_table(("File", "Bytes"), [(name, f"{size:,}") for name, size in done.files.items()])

@@ -129,7 +129,7 @@ def tag(
     max_requests: MaxRequests = None,
     replies: Replies = None,
 ) -> None:
-    """Tag files, or standard input, with one tokenized sentence a line, into CoNLL-U."""
+    """Tag sentences into CoNLL-U. Files, or standard input, have one tokenized sentence a line."""
     from unigraphy.jobs.taggers import tag_files
 
     asked = llm_of(llm, url, key_variable, per_minute, max_requests)

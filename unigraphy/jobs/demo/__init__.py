@@ -13,7 +13,7 @@ from unigraphy.jobs.run import Outcome, run
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.output import claim
 
-SPANISH, NAHUATL, VARIETY, BOOK = 0, 1, 4, 3
+SPANISH, NAHUATL, BOOK = 0, 1, 3
 
 
 def axolotl_file() -> Path:

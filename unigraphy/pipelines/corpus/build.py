@@ -93,7 +93,7 @@ def _announce(manifest: CorpusManifest, out: Location) -> None:
     log.info("corpus: %s (%.1f s)", manifest.summary(), sum(manifest.seconds.values()))
     if rejected := manifest.total("rejected"):
         log.warning(
-            "%d rows could not be read. They are in %s, with the reasons.", rejected, out / "rejected"
+            "Rows that could not be read: %d. They are in %s, with the reasons.", rejected, out / "rejected"
         )
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 import pyarrow as pa
 
+from unigraphy.errors import UserError
 from unigraphy.orthography.inference import infer_spellings
 from unigraphy.orthography.normalizer import shared_normalizer
 from unigraphy.orthography.tokenizer import Tokenizer
@@ -23,7 +24,7 @@ from unigraphy.pipelines.corpus.shards import (
     shard_file,
     stored_files,
 )
-from unigraphy.pipelines.corpus.sources import FILE, read_files
+from unigraphy.pipelines.corpus.sources import FILE, faults_of, read_files
 from unigraphy.pipelines.engines import Task
 from unigraphy.readers.decoding import DECOMPRESSORS
 from unigraphy.readers.formats import format_of
@@ -35,6 +36,7 @@ from unigraphy.storage.tables import write_arrow
 EXPANSION = 4  # of compressed text
 SLOWER = 20  # with learned models
 SAMPLE_ROWS = 2000
+MOST_FAULTS = 20
 
 
 def plan(build: Build) -> list[Task]:
@@ -57,6 +59,15 @@ def _likely_size(file: InputFile) -> int:
 
 
 def read_bundle(files: Mapping[str, InputFile], bundle: Location, profile: Profile, to: str) -> None:
+    """If a file cannot be read, the others are tried too, so that the user can mend them all at once."""
+    try:
+        _write_shards(files, bundle, profile, to)
+    except UserError as error:
+        faults = list(islice(faults_of([*files.values()]), MOST_FAULTS)) if len(files) > 1 else []
+        raise UserError("\n".join(faults) or str(error)) from None
+
+
+def _write_shards(files: Mapping[str, InputFile], bundle: Location, profile: Profile, to: str) -> None:
     found = {key: FileRows(stretches=[], other_columns=[]) for key in files}
     alike = (
         [*keys] for _, keys in groupby(files, lambda key: (files[key].way, format_of(files[key].location)))

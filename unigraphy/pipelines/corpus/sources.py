@@ -1,5 +1,6 @@
 """The rows of source files, under our own columns' names."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from unigraphy.readers.paragraphs import split_sentences
 from unigraphy.schemas.job import Columns
 from unigraphy.schemas.tables import REMOVED
 
+IN_SPANISH = {"text": "texto", "variety": "variedad", "key": "clave", "translation": "traducción"}
 FILE = "FILE"
 """The place of a row's file among those that are read together."""
 
@@ -33,24 +35,30 @@ def _runs(files: Sequence[InputFile], is_table: bool) -> Iterator[list[tuple[int
     """Never two batches of one file, so that its first is the same whichever files are read with it."""
     run: list[tuple[int, pa.Table]] = []
     size = 0
-    for number, file in enumerate(files):
-        for batch in _read(file, is_table):
-            if run and (size > BLOCK_BYTES or run[-1][0] == number or run[-1][1].schema != batch.schema):
-                yield run
-                run, size = [], 0
-            run.append((number, batch))
-            size += batch.get_total_buffer_size()
+    for number, batch in ((at, own) for at, file in enumerate(files) for own in _read(file, is_table)):
+        if run and (size > BLOCK_BYTES or run[-1][0] == number or run[-1][1].schema != batch.schema):
+            yield run
+            run, size = [], 0
+        run.append((number, batch))
+        size += batch.get_total_buffer_size()
     if run:
         yield run
 
 
 def _read(file: InputFile, is_table: bool) -> Iterator[pa.Table]:
     source, text = file.source, file.source.columns.text
-    options = Options(source.encoding, () if text.isdigit() else ((text,),), source.tier, source.wrapped)
+    headers = () if text.isdigit() else ((text,), (IN_SPANISH["text"],)) if text == "text" else ((text,),)
     seen: dict[str, None] = {}
     first = None
-    for batch in filter(len, formats.read(file.location, options)):
+    for batch in filter(
+        len, formats.read(file.location, Options(source.encoding, headers, source.tier, source.wrapped))
+    ):
         if is_table:
+            wanted = set(source.columns.model_dump().values())
+            names = {own: name for name, own in IN_SPANISH.items() if name in wanted - {*batch.column_names}}
+            batch = batch.rename_columns(
+                [name if name in wanted else names.get(name, name) for name in batch.column_names]
+            )
             seen |= dict.fromkeys(name for name in batch.column_names if name not in (LINE, FAULT, RAW))
             first = first or batch[:1]
         yield batch
@@ -60,13 +68,22 @@ def _read(file: InputFile, is_table: bool) -> Iterator[pa.Table]:
         _check_columns(file, list(seen))
 
 
+def faults_of(files: Sequence[InputFile]) -> Iterator[str]:
+    """Why each of the files that cannot be read cannot."""
+    for file in files:
+        try:
+            deque(_read(file, formats.format_of(file.location) in formats.TABLES), maxlen=0)
+        except UserError as error:
+            yield str(error)
+
+
 def _check_columns(file: InputFile, seen: list[str]) -> None:
     columns = file.source.columns
     for role in ("text", *sorted(columns.model_fields_set)):
         if (name := getattr(columns, role)) not in seen:
             raise UserError(
                 f"{file.location}: {unknown('column', name, formats.header_of(file.location) or seen)} "
-                f"Name the {role}'s column by its header, or by its number if the table has none."
+                f"Name the {role}'s column by its header or its number: --column, or `columns` in a job."
             )
 
 
