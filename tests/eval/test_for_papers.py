@@ -12,7 +12,7 @@ HOSTILE = "=1+1 <script>&\\input{x}_%$#~^[a]\n\x00"
 
 def standing(model, score, gap=None):
     behind = gap and Difference(
-        model=model, other="", benchmark="b", difference=sum(gap) / 2, low=gap[0], high=gap[1]
+        model=model, other="first", benchmark="b", difference=sum(gap) / 2, low=gap[0], high=gap[1]
     )
     return Standing(
         model=model, benchmark="b_1", metric="tau", score=score, low=0, high=1, n=9, seeds=1, behind=behind
@@ -25,6 +25,7 @@ STANDINGS = [standing("first", 0.5), standing("tied", 0.4, (-0.3, 0.1)), standin
 def test_the_table_marks_what_is_not_told_apart_and_keeps_names_as_text():
     first, tied, last = as_latex(STANDINGS).splitlines()[5:8]
     assert first.startswith(r"first & $\mathbf{0.500}$") and r"\mathbf{0.400}" in tied
+    assert "mathbf" not in as_latex([*STANDINGS, standing("chance", 0)]).splitlines()[8]
     assert last.startswith(
         r"=1+1 \textless{}script\textgreater{}\&\textbackslash{}input\{x\}\_\%\$\#\textasciitilde{}"
         r"\textasciicircum{}{[}a{]}  & $0.100$"

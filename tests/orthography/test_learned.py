@@ -95,7 +95,7 @@ def test_a_few_pairs_are_enough_to_be_remembered(tmp_path, pairs):
             ["n,standard,original", *(f"1,{new},{old.upper().replace('S', 'ſ')}" for old, new in PAIRS[:50])],
             "utf-8-sig",
         ),
-        ([f"0\t{n}\t{old}\t\t\t{new}" for n, (old, new) in enumerate(PAIRS[:50])], "utf-8"),
+        ([f"0\t{n}\t{old}" + "\t" * (1 + n % 3) + new for n, (old, new) in enumerate(PAIRS[:50])], "utf-8"),
     ],
 )
 def test_pairs_as_people_save_them_give_the_same_model(tmp_path, content, encoding):

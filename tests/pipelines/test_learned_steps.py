@@ -5,6 +5,8 @@ import pytest
 from samples import contents, language_table, tag_table, tagged_sentences, word_pairs, write, write_job
 
 import unigraphy
+from unigraphy.jobs.cluster import pack
+from unigraphy.jobs.resolve import read_job
 from unigraphy.pipelines.engines import local
 
 ROWS = ["Ni cah ichin ſapa.", "in quamo queſetl", "amo ſapa", "Ni cah ichin ſapa"]
@@ -89,3 +91,8 @@ def test_a_new_model_makes_new_rows(tmp_path):
         unigraphy.learn_normalizer(write(tmp_path / "p.tsv", [f"mak\t{form}"]), tmp_path / "m")
         built = unigraphy.build_corpus(text, tmp_path / "out", normalizer=tmp_path / "m")
         assert built.table()["normalized"].to_pylist() == [form]
+
+
+def test_a_submitted_job_names_its_models_where_they_are(home, tmp_path):
+    pack(*read_job(home / "job.yaml"), None, tmp_path)
+    assert read_job(tmp_path / "job.yaml")[0].sources[0].lid == str(home / "languages")

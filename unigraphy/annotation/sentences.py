@@ -1,7 +1,7 @@
 """Writing a sentence as CoNLL-U."""
 
-import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -17,14 +17,16 @@ def as_conllu(notes: Mapping[str, str | None], words: Sequence[Word]) -> str:
     lines = [f"# {name} = {' '.join(value.split())}" for name, value in notes.items() if value]
     number = 1
     for form, fields, parts in words:
-        values = {
-            name: re.sub(r"\s", "_", value) if name.isupper() else value
-            for name, value in fields.items()
-            if value
-        }
-        tags = values.pop("UPOS", "_"), values.pop("XPOS", "_")
-        misc = "|".join(f"{name}={value}".replace("|", r"\p") for name, value in values.items()) or "_"
-        place = f"{number}-{number + parts - 1}" if parts else str(number)
-        lines.append("\t".join(" ".join(cell.split()) for cell in [place, form, "_", *tags, *"____", misc]))
+        place = f"{number}-{number + parts - 1}" if parts else number
+        lines.append(f"{place}\t{' '.join(form.split())}\t_\t{_columns(*fields.items())}")
         number += not parts
     return "\n".join(lines) + "\n\n"
+
+
+@lru_cache(1 << 16)
+def _columns(*fields: tuple[str, str | None]) -> str:
+    """From UPOS to MISC."""
+    values = {name: value.split() for name, value in fields if value}
+    tags = ["_".join(values.pop(name, "_")) for name in ("UPOS", "XPOS")]
+    misc = "|".join(f"{name}={' '.join(value)}".replace("|", r"\p") for name, value in values.items())
+    return "\t".join([*tags, *"____", misc or "_"])

@@ -8,7 +8,7 @@ import conllu
 from conllu.exceptions import ParseException
 
 from unigraphy.annotation.lesson import Tagged
-from unigraphy.errors import UserError, unknown
+from unigraphy.errors import UserError
 from unigraphy.readers import formats
 from unigraphy.readers.batches import Options
 from unigraphy.readers.conllu import blocks
@@ -59,8 +59,8 @@ def _from_table(file: Location, name: str, word: str | None, labels: str | None)
     words, tags = (first_column(rows, own) for own in names)
     sentence = first_column(rows, SENTENCE)
     if rows and not (words and tags):
-        if word or labels:
-            raise UserError(f"{file}: {unknown('column', labels or word, formats.header_of(file))}")
+        if asked := labels or word:
+            raise UserError(f"{formats.lacking(file, asked)} --word and --labels name the two columns.")
         rows, sentence, words, tags = _unnamed(rows)
     if first_column(rows, ["order"]) and sentence:
         firsts = {row[sentence]: row.line for row in reversed(rows) if row.cells[sentence]}

@@ -19,6 +19,7 @@ import unigraphy
 from unigraphy.errors import UserError, require_extra
 from unigraphy.jobs.resolve import read_job
 from unigraphy.orthography.profile import SETTINGS, load_profile
+from unigraphy.pipelines.corpus.correcting import Models
 from unigraphy.readers.decoding import read_text
 from unigraphy.schemas.job import Job
 from unigraphy.storage import Location, PathLike
@@ -57,7 +58,7 @@ class Cluster:
             return self._client.submit_job(
                 entrypoint=f"python -m unigraphy {'refresh' if refresh else 'run'} job.yaml --engine ray",
                 submission_id=f"unigraphy-{uuid.uuid4().hex[:12]}",
-                runtime_env={"working_dir": folder} | ({"pip": _requirements(job)} if install else {}),
+                runtime_env={"working_dir": folder} | ({"pip": _requirements(job, file)} if install else {}),
             )
 
     def status(self, job: str) -> str:
@@ -130,7 +131,8 @@ def pack(job: Job, file: Location, out: PathLike | None, folder: Path) -> None:
 
     values: dict[str, Any] = job.model_dump(exclude_unset=True, exclude_none=True, exclude={"words"})
     for entry in [*values["sources"], *values.get("benchmarks", []), *values.get("rankings", [])]:
-        entry["path"] = str(Location.parse(entry["path"], file.parent))
+        for key in entry.keys() & {"path", "normalizer", "tagger", "lid"}:
+            entry[key] = str(Location.parse(entry[key], file.parent))
     for number, llm in enumerate(llm for llm in values.get("llms", []) if "prompt" in llm):
         text, llm["prompt"] = read_text(Location.parse(llm["prompt"], file.parent)), f"prompt-{number}.txt"
         (folder / llm["prompt"]).write_text(text, "utf-8")
@@ -140,8 +142,10 @@ def pack(job: Job, file: Location, out: PathLike | None, folder: Path) -> None:
     (folder / "job.yaml").write_text(yaml.safe_dump(values), "utf-8")
 
 
-def _requirements(job: Job) -> list[str]:
+def _requirements(job: Job, file: Location) -> list[str]:
     extras = {"", *(extra for settings in job.grid().values() for extra in settings.extras())}
     extras |= {*["llm"] * bool(job.llms), *["hub"] * bool(job.publish)}
+    for source in job.sources:
+        extras |= Models.of(source, file.parent, file.parent).extras
     listed = (re.fullmatch(r"(.*?)(?:; extra == '(.*)')?", line) for line in requires("unigraphy") or [])
     return [found[1] for found in listed if found and (found[2] or "") in extras]

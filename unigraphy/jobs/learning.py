@@ -5,6 +5,7 @@ from typing import Any
 
 from unigraphy.jobs.paths import Paths, listed, short_names
 from unigraphy.learning.fewshot import Asker
+from unigraphy.learning.methods import EXTRAS
 from unigraphy.readers.discovery import find_files
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.llm import Llm
@@ -12,8 +13,6 @@ from unigraphy.storage import Location, PathLike
 
 NamedLlm = str | dict[str, Any] | None
 """As a job file names one."""
-
-NETWORKS = {"t5", "transformer", "llm"}  # one at a time: each takes every core, or has a rate to keep
 
 
 def named_files(paths: Paths) -> dict[str, Location]:
@@ -33,5 +32,6 @@ def method_names(methods: str | Sequence[str]) -> list[str]:
 def run_folds(methods: Sequence[str], seconds: float, calls: Sequence[Callable[[], Any]]) -> list:
     from unigraphy.pipelines.engines import Task, open_engine
 
-    with open_engine(workers=1 if NETWORKS & set(methods) else None) as engine:
+    is_alone = EXTRAS.keys() & methods  # a network takes every core, and an LLM has a rate to keep
+    with open_engine(workers=1 if is_alone else None) as engine:
         return engine.map("folds", [Task(call, seconds=seconds) for call in calls])

@@ -12,6 +12,9 @@ from unigraphy.storage import Location
 
 T = TypeVar("T")
 
+EXTRAS = {"t5": "transformers", "transformer": "transformers", "llm": "llm"}
+"""What a method needs beside the core."""
+
 
 @dataclass(frozen=True)
 class Methods(Generic[T]):

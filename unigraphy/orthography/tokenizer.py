@@ -71,7 +71,7 @@ class Tokenizer:
         for place, part in enumerate(part.replace(CLOSING, "") for part in self.split(mark_quotes(text))):
             if place % 2:
                 found.append((at, at + len(part)))
-            else:
+            elif part != " ":
                 found += [(start, start + 1) for start, sign in enumerate(part, at) if not sign.isspace()]
             at += len(part)
         return found

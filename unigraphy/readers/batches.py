@@ -28,6 +28,8 @@ class Options:
     """A table's header is the first row with all the names of one of these. Else columns are numbered."""
     tier: str | None = None
     wrapped: bool = False
+    ragged: bool = False
+    """Rows without a header may have any number of cells."""
 
 
 @dataclass(slots=True)

@@ -32,7 +32,7 @@ def read(file: Location, options: Options) -> Iterator[pa.Table]:
     lines = numbered_lines(file, options)
     top = list(islice(lines, HEADER_WITHIN))
     separator, names, start = _find_header(file, top, options) or _number_columns(top)
-    return batches(_rows(chain(top[start:], lines), separator, names))
+    return batches(_rows(chain(top[start:], lines), separator, names, options.ragged and not start))
 
 
 def _cells(text: str, separator: str) -> list[str]:
@@ -56,7 +56,7 @@ def _number_columns(top: Sequence[Line]) -> tuple[str, list[str], int]:
     return separator, distinct_names([""] * width), 0
 
 
-def _rows(lines: Iterator[Line], separator: str, names: list[str]) -> Iterator[Row]:
+def _rows(lines: Iterator[Line], separator: str, names: list[str], is_ragged: bool) -> Iterator[Row]:
     unread: deque[Line] = deque()
 
     def next_line() -> Line | None:
@@ -90,6 +90,8 @@ def _rows(lines: Iterator[Line], separator: str, names: list[str]) -> Iterator[R
                 yield Row(number, text, {}, "its quotes do not close")
                 continue
             cells = text.split(separator)  # with other separators, a stray quote is part of the text
+        if is_ragged and len(cells) > len(names):
+            names = distinct_names([""] * len(cells))
         if len(cells) > len(names) and "".join(cells[len(names) :]).strip():
             yield Row(number, text, {}, f"{len(cells)} cells in a table of {len(names)} columns")
         elif any(map(str.strip, cells)):

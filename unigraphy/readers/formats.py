@@ -2,11 +2,12 @@
 
 import unicodedata
 from collections.abc import Iterator
+from difflib import get_close_matches
 from importlib import import_module
 
 import pyarrow as pa
 
-from unigraphy.errors import UserError, unknown
+from unigraphy.errors import UserError
 from unigraphy.readers.batches import FAULT, LINE, RAW, Options, TooWide
 from unigraphy.readers.decoding import DECOMPRESSORS
 from unigraphy.readers.limits import ALWAYS_ALLOWED, MAX_COLUMNS, check_expansion
@@ -78,12 +79,20 @@ def read_texts(file: Location) -> list[str]:
             if row[RAW]:  # a blank page holds nothing to lose
                 raise UserError(f"{file}, line {row[LINE]}: {row[FAULT]}.")
         if "text" not in batch.column_names:
-            raise UserError(f"{file}: {unknown('column', 'text', header_of(file))}")
+            raise UserError(lacking(file, "text"))
         texts += (unicodedata.normalize("NFC", text) for text in batch["text"].to_pylist() if text)
     return texts
 
 
-def header_of(file: Location) -> list[str]:
+def lacking(file: Location, column: str) -> str:
+    """Say that a table has no such column, and what it has."""
+    names = _header_of(file)
+    nearest = get_close_matches(column_name(column), names, n=1)
+    hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Its first row is: {', '.join(names)}."
+    return f"{file}: unknown column '{column}'. {hint}"
+
+
+def _header_of(file: Location) -> list[str]:
     """What may be the header of a table in which no wanted name was found, for a message."""
     batch = next(read_table(file, Options(headers=())))
     names = [name for name in batch.column_names if name not in (LINE, FAULT, RAW, "sheet")]

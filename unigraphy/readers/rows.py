@@ -34,10 +34,10 @@ class TableRow:
         return value
 
 
-def read_rows(file: Location, headers: Iterable[tuple[str, ...]]) -> list[TableRow]:
+def read_rows(file: Location, headers: Iterable[tuple[str, ...]], ragged: bool = False) -> list[TableRow]:
     """Under the first row that has all the names of one of `headers`, or else in numbered columns."""
     rows: list[TableRow] = []
-    for batch in formats.read_table(file, Options(headers=tuple(headers))):
+    for batch in formats.read_table(file, Options(headers=tuple(headers), ragged=ragged)):
         if len(rows) + len(batch) > MAX_ROWS:
             raise UserError(f"{file} has more than the limit of {MAX_ROWS:,} rows.")
         columns = batch.drop_columns(RAW).to_pydict()

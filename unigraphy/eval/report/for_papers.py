@@ -41,7 +41,9 @@ def as_latex(standings: Sequence[Standing]) -> str:
     for is_baseline in (False, True):
         lines.append(r"\midrule")
         for model in dict.fromkeys(one.model for one in standings if one.baseline == is_baseline):
-            cells = [next((_cell(one) for one in own if one.model == model), "") for own in columns.values()]
+            cells = [
+                next((_cell(one, own) for one in own if one.model == model), "") for own in columns.values()
+            ]
             lines.append(_row([_text(model), *cells]))
     note = r"% Needs \usepackage{booktabs}. Bold: not told apart from the first. In brackets: 95%."
     return "\n".join([note, *lines, r"\bottomrule", r"\end{tabular}", ""])
@@ -69,10 +71,16 @@ def _by_benchmark(standings: Sequence[Standing]) -> dict[str, list[Standing]]:
     }
 
 
-def _cell(one: Standing) -> str:
-    leads = not one.behind.is_clear if one.behind else one.high > one.low
+def _cell(one: Standing, ranked: Sequence[Standing]) -> str:
+    leader = next((own.behind.other for own in ranked if own.behind), None)
+    leads = not one.behind.is_clear if one.behind else one.model == leader
     score = rf"\mathbf{{{one.score:.3f}}}" if leads else f"{one.score:.3f}"
-    return rf"${score}$ {{\footnotesize $[{one.low:.2f}, {one.high:.2f}]$}}"
+    faults = [
+        f", {count} {fault}"
+        for fault, count in {"invalid": one.invalid, "trained on": one.trained_on}.items()
+        if count
+    ]
+    return rf"${score}$ {{\footnotesize $[{one.low:.2f}, {one.high:.2f}]${''.join(faults)}}}"
 
 
 def _row(cells: Sequence[str]) -> str:

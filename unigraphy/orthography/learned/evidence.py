@@ -57,7 +57,9 @@ class Evidence:
         standard_forms = dict.fromkeys([*(standard for _, standard in units), *lexicon])
         views = _views([standard for sentence in sentences for _, standard in sentence])
         keys = [
-            key for keys in _neighbourhoods(views, views, sizes_of(sentences), slice(None)) for key in keys
+            key
+            for way, own, other in _neighbourhoods(views, views, sizes_of(sentences))
+            for key in (combine(way, own, other), combine(way + 1, own), combine(way + 2, other))
         ]
         return cls(
             dict(memory),
@@ -79,8 +81,8 @@ class Evidence:
         own, around, written = views[:, rows], views[:, starts[ids]], _views(types)[:, ids]
         fits = [
             fit * has_company[words]
-            for keys in _neighbourhoods(own, around, sizes, words)
-            for fit in self._fit(*keys)
+            for way in _neighbourhoods(views, around, sizes)
+            for fit in self._fit(*way, rows, words)
         ]
         cues = [(own[0], written[0, words]), (own[1], written[1, words]), (own[2], written[2, words])]
         for by in (-1, 1):
@@ -137,11 +139,14 @@ class Evidence:
             ]
         return rows
 
-    def _fit(self, pair: np.ndarray, own: np.ndarray, other: np.ndarray) -> list[np.ndarray]:
-        """How much likelier than chance the two were neighbours, and whether they ever were."""
-        together = self.neighbours[pair]
-        expected = self.neighbours[own] * self.neighbours[other] / self._standard.total()
-        return [np.log((together + 0.5) / (expected + 0.5)), together > 0]
+    def _fit(self, way: int, own: np.ndarray, other: np.ndarray, rows: np.ndarray, words: np.ndarray) -> list:
+        """How much likelier than chance each form and its word's neighbour were together, and if ever."""
+        counts = (
+            self.neighbours[combine(way + 1, own)][rows] * self.neighbours[combine(way + 2, other)][words]
+        )
+        together, may_be = np.zeros(len(rows), np.float32), np.flatnonzero(counts)
+        together[may_be] = self.neighbours[combine(way, own[rows[may_be]], other[words[may_be]])]
+        return [np.log((together + 0.5) / (counts / self._standard.total() + 0.5)), together > 0]
 
     @cached_property
     def _standard(self) -> Counter[str]:
@@ -166,14 +171,9 @@ def _views(forms: Sequence[str]) -> np.ndarray:
 
 
 def _neighbourhoods(
-    own: np.ndarray, around: np.ndarray, sizes: np.ndarray, words: np.ndarray | slice
-) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """For each way to see a form and a neighbour: the hashes of the two together, and of each alone."""
+    own: np.ndarray, around: np.ndarray, sizes: np.ndarray
+) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+    """For each way to see a form and a neighbour: the first of its three templates, and the two views."""
     ways = [(by, *views) for by in (-1, 1) for views in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 2))]
-    for template, (by, mine, theirs) in enumerate(ways):
-        other = shifted(around[theirs], sizes, by)[words]
-        yield (
-            combine(3 * template, own[mine], other),
-            combine(3 * template + 1, own[mine]),
-            combine(3 * template + 2, other),
-        )
+    for number, (by, mine, theirs) in enumerate(ways):
+        yield 3 * number, own[mine], shifted(around[theirs], sizes, by)

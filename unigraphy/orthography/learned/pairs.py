@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, groupby, product
 from typing import NamedTuple
 
-from unigraphy.errors import UserError, unknown
+from unigraphy.errors import UserError
 from unigraphy.orthography.learned.units import Unit, units
 from unigraphy.progress import log
 from unigraphy.readers import formats
@@ -40,11 +40,11 @@ def read_pairs(file: Location, name: str, original: str | None, standard: str | 
     names = [
         [column_name(own)] if own else usual for own, usual in ((original, ORIGINAL), (standard, STANDARD))
     ]
-    rows = read_rows(file, product(*names))
+    rows = read_rows(file, product(*names), ragged=True)
     columns = [first_column(rows, own) for own in names]
     if rows and None in columns and (original or standard):
         asked = (original if columns[0] is None else None) or standard or STANDARD[0]
-        raise UserError(f"{file}: {unknown('column', asked, formats.header_of(file))}")
+        raise UserError(formats.lacking(file, asked))
     sides = _unnamed(rows) if None in columns else [[row.cells.pop(str(c)) for c in columns] for row in rows]
     whole = [(row, pair) for row, pair in zip(rows, sides, strict=True) if len(pair) == 2 and all(pair)]
     if not whole:

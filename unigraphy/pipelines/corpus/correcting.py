@@ -8,6 +8,7 @@ from typing import Self
 from unigraphy.annotation.tagger import Tagger, open_tagger
 from unigraphy.errors import UserError, unknown
 from unigraphy.learning.fewshot import Asker
+from unigraphy.learning.methods import EXTRAS
 from unigraphy.orthography.learned.corrector import Corrector, open_corrector
 from unigraphy.orthography.rules import Span
 from unigraphy.orthography.tokenizer import Tokenizer
@@ -29,6 +30,8 @@ class Models:
     """By their keys in the job file."""
     leave_alone: list[str] = field(hash=False)
     asker: Asker | None = field(hash=False)
+    extras: frozenset[str]
+    """What must be installed."""
     key: str
 
     @classmethod
@@ -39,12 +42,13 @@ class Models:
             role: (NormalizerManifest if role == "normalizer" else TaggerManifest).open(folder)
             for role, folder in folders.items()
         }
-        if not source.llm and any(manifest.method == "llm" for manifest in manifests.values()):
+        extras = frozenset(EXTRAS[own.method] for own in manifests.values() if own.method in EXTRAS)
+        if "llm" in extras and not source.llm:
             raise UserError("a model that holds only examples needs an llm to follow them.")
         labels = _leave_alone(source.leave_alone, getattr(manifests.get("lid"), "tags", None))
         llm = source.llm and (source.llm.endpoint, source.llm.served_name, source.llm.options)
         key = content_key({role: own.key for role, own in manifests.items()}, labels, llm) if folders else ""
-        return cls(folders, labels, Asker(source.llm, replies) if source.llm else None, key)
+        return cls(folders, labels, Asker(source.llm, replies) if source.llm else None, extras, key)
 
 
 def _leave_alone(asked: Sequence[str] | None, labels: Sequence[str] | None) -> list[str]:

@@ -38,14 +38,14 @@ def as_conllu(row: dict, tokenizer: Tokenizer) -> str:
 def _words(row: dict, tokenizer: Tokenizer) -> Iterator[Word]:
     """Words that a normalizer joined are one word. One that it split stands above its parts."""
     text, spans = row["text"], tokenizer.spans(row["text"])
-    written, normalized = tokenizer.pieces(text), tokenizer.pieces(row["normalized"])
+    written, normalized = [text[start:end] for start, end in spans], tokenizer.pieces(row["normalized"])
     corrected = tokenizer.pieces(row["corrected"]) if row["corrected"] else written
     forms = normalized if len(normalized) == len(corrected) else corrected
     tags, languages = (row[name] or [None] * len(forms) for name in ("word_tags", "word_languages"))
     cuts = shared_cuts(written, corrected) if row["corrected"] else [(at, at) for at in range(len(spans) + 1)]
     for (start, first), (end, last) in pairwise(cuts):
         form = text[spans[start][0] : spans[end - 1][1]]
-        space = {"SpaceAfter": "No" if text[spans[end - 1][1] :][:1].strip() else None}
+        space = {"SpaceAfter": "No" if text[spans[end - 1][1] : spans[end - 1][1] + 1].strip() else None}
         labels = [{"UPOS": tags[at], "Lang": languages[at]} for at in range(first, last)]
         if len(labels) == 1:
             yield Word(

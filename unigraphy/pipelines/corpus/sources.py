@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from unigraphy.errors import UserError, unknown
+from unigraphy.errors import UserError
 from unigraphy.pipelines.corpus.plan import InputFile
 from unigraphy.readers import formats
 from unigraphy.readers.batches import FAULT, LINE, RAW, Options
@@ -82,7 +82,7 @@ def _check_columns(file: InputFile, seen: list[str]) -> None:
     for role in ("text", *sorted(columns.model_fields_set)):
         if (name := getattr(columns, role)) not in seen:
             raise UserError(
-                f"{file.location}: {unknown('column', name, formats.header_of(file.location) or seen)} "
+                f"{formats.lacking(file.location, name)} "
                 f"Name the {role}'s column by its header or its number: --column, or `columns` in a job."
             )
 
