@@ -1,9 +1,9 @@
 """Telling which spelling a text is in."""
 
-from bisect import bisect
+import re
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from itertools import accumulate, chain, islice
+from itertools import chain, count, islice, repeat
 
 from unigraphy.orthography import rules
 from unigraphy.orthography.loans import loans_of
@@ -20,6 +20,7 @@ from unigraphy.schemas.profile import Profile
 SAMPLE_LETTERS = 24_000
 STRETCHES = 24
 MOST_MISFITS = 0.04  # for each word; a text with more in every spelling is mixed
+AT_ONCE = 200  # texts, whose words then stay in the cache
 _BITS = 20  # enough to count anything in a sample
 
 
@@ -30,8 +31,8 @@ def infer_spellings(texts: Sequence[str], profile: Profile, to: str) -> list[str
     """
     if not profile.spellings:
         return [None] * len(texts)
-    samples = [*map(_sample, texts)]
-    return _judge(profile, to).spellings(samples)
+    runs = (texts[start : start + AT_ONCE] for start in range(0, len(texts), AT_ONCE))
+    return [found for run in runs for found in _judge(profile, to).spellings([*map(_sample, run)])]
 
 
 def _sample(text: str) -> str:
@@ -59,8 +60,8 @@ class _Judge:
         found = [self._fittest(sum(islice(tallies, len(own)))) for own in pieces]
         own = self._readers[self._own_name]
         written = [at for at, name in enumerate(found) if self._readers[name] is not own]
-        for count in (3, 20, SAMPLE_LETTERS):  # most texts show within a few words that they are not
-            starts = [self._words(" ".join(samples[at].split(maxsplit=count)[:count])) for at in written]
+        for first in (3, 20, SAMPLE_LETTERS):  # most texts show within a few words that they are not
+            starts = [self._words(" ".join(samples[at].split(maxsplit=first)[:first])) for at in written]
             own.respell([*chain.from_iterable(starts)])
             written = [at for at, words in zip(written, starts, strict=True) if own.respell(words) == words]
         for at in written:
@@ -72,23 +73,23 @@ class _Judge:
         return [*self._signs][misfits.index(min(misfits))] if min(misfits) <= MOST_MISFITS * native else None
 
     def _count(self, pieces: list[str]) -> list[int]:
-        """Each piece's native words, then their signs against each spelling, as the digits of one number."""
-        by_piece = [*map(self._words, pieces)]
-        words = self._loans.hide([*chain.from_iterable(by_piece)])
-        owners = (at for at, own in enumerate(by_piece) for _ in own)
-        native = {
-            place: owner
-            for place, (owner, word) in enumerate(zip(owners, words, strict=True))
-            if word.islower()
-        }
-        tallies, owner_of = [0] * len(pieces), [*native.values()]
-        for owner in owner_of:
-            tallies[owner] += 1
-        text = rules.BOUNDARY.join(["", *map(words.__getitem__, native), ""])
-        ends = [*accumulate(len(words[place]) + 1 for place in native)]
+        others = {piece: self._words(piece) for piece in pieces if not piece.isalpha()}
+        words = [*dict.fromkeys(chain(filter(str.isalpha, pieces), *others.values()))]
+        tallies = dict(zip(words, self._count_words(words), strict=True))
+        return [
+            sum(map(tallies.__getitem__, others[own])) if own in others else tallies[own] for own in pieces
+        ]
+
+    def _count_words(self, words: list[str]) -> list[int]:
+        """Whether each is native, then its signs against each spelling, as the digits of one number."""
+        native = [word if word.islower() else "" for word in self._loans.hide(words)]
+        tallies: list[int] = [*map(bool, native)]
+        text = rules.BOUNDARY.join(["", *native, ""])
+        owners = [*chain.from_iterable(map(repeat, count(), (len(word) + 1 for word in native)))]
         for digit, pattern in enumerate(self._signs.values(), 1):
-            for sign in pattern.finditer(text):
-                tallies[owner_of[bisect(ends, sign.start())]] += 1 << _BITS * digit
+            one = 1 << _BITS * digit
+            for start in map(re.Match.start, pattern.finditer(text)):
+                tallies[owners[start]] += one
         return tallies
 
 

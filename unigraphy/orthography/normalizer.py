@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import accumulate, compress, repeat
-from operator import is_, ne
+from itertools import accumulate, compress, filterfalse
+from operator import ne
 from typing import TypeVar
 
 from unigraphy.errors import UserError, unknown
@@ -178,15 +177,14 @@ def _composed(words: Sequence[str]) -> Sequence[str]:
 def remembering(
     memory: dict[str, T], compute: Callable[[list[str]], list[T]], words: Sequence[str]
 ) -> list[T]:
-    with suppress(KeyError):
-        return list(map(memory.__getitem__, words))
-    found = list(map(memory.get, words))
-    new = list(dict.fromkeys(compress(words, map(is_, found, repeat(None)))))
-    computed = dict(zip(new, compute(new), strict=True))
-    if len(memory) > MAX_REMEMBERED:
-        memory.clear()
-    memory.update(computed)
-    return list(map(computed.get, words, found))  # type: ignore[arg-type]
+    while True:  # twice, unless another thread has just emptied the memory
+        try:
+            return list(map(memory.__getitem__, words))
+        except KeyError:
+            if len(memory) > MAX_REMEMBERED:
+                memory.clear()
+        new = list(dict.fromkeys(filterfalse(memory.__contains__, words)))
+        memory.update(zip(new, compute(new), strict=True))
 
 
 def _target(profile: Profile, to: str) -> Target:

@@ -24,6 +24,7 @@ PAIRS = 256  # in a batch
 RATE = 0.6
 NEIGHBOURS = 8
 """Keys that follow each other share a batch: they are the hardest to tell apart."""
+SHORTEST_SHARE = 0.3
 SHORTEST_HALVED = 4  # words
 
 Batch = tuple[np.ndarray, np.ndarray, int]
@@ -97,17 +98,21 @@ def _halves(texts: Texts, random: np.random.Generator) -> Pairing:
 
 
 def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
+    """The same stretch of two rows. Whole rows would be told apart by a few of their words alone."""
     groups = key_groups(texts, random)
     chances = np.cumsum(groups.sizes * (groups.sizes - 1))  # by their pairs
 
     def draw() -> Batch:
         runs = np.searchsorted(chances, random.random(PAIRS // NEIGHBOURS) * chances[-1])
         places = groups.members(np.unique((runs[:, None] + np.arange(NEIGHBOURS)) % groups.count), random)
-        return *texts.words(np.append(groups.rows[places], groups.partners(places, random)), random), len(
-            places
-        )
+        share = random.uniform(SHORTEST_SHARE, 1, len(places))
+        start = np.clip(random.uniform(-0.2, 1.2, len(places)), 0, 1) * (
+            1 - share
+        )  # the ends get their turns
+        rows = np.append(groups.rows[places], groups.partners(places, random))
+        return *texts.words(rows, random, np.tile([start, start + share], 2)), len(places)
 
-    return Pairing(draw, len(groups.rows), passes=8, most_steps=2500, sharpness=9)
+    return Pairing(draw, len(groups.rows), passes=16, most_steps=4000, sharpness=9)
 
 
 def _translations(texts: Texts, random: np.random.Generator) -> Pairing:

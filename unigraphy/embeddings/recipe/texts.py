@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
@@ -95,10 +96,16 @@ class Texts:
         self._starts = np.append(rows["start"].to_numpy(), ends[:-1])
         self.lengths = np.append(rows["stop"].to_numpy(), ends[1:]) - self._starts
 
-    def words(self, texts: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """The terms of some texts, and the place in `texts` of each."""
-        lengths = np.minimum(self.lengths[texts], LONGEST_TEXT)
-        starts = self._starts[texts] + random.integers(0, self.lengths[texts] - lengths + 1)
+    def words(
+        self, texts: np.ndarray, random: np.random.Generator, between: Iterable = (0, 1)
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The terms of some texts, `between` two shares of their lengths, and the place in `texts` of each."""
+        whole = self.lengths[texts]
+        first, end = (np.rint(whole * share).astype(np.int64) for share in between)
+        first = np.minimum(first, np.maximum(whole - 1, 0))
+        room = np.maximum(end - first, whole > 0)
+        lengths = np.minimum(room, LONGEST_TEXT)
+        starts = self._starts[texts] + first + random.integers(0, room - lengths + 1)
         owners = np.repeat(np.arange(len(texts)), lengths)
         places = np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
         own = self.terms.of_type[self._ids.take(places, mode="clip")]
