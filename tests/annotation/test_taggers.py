@@ -185,3 +185,21 @@ def test_an_llms_labels_are_checked_against_the_words(chat, table, tmp_path, wro
     llm = {"model": "any", "url": chat.url, "per_minute": 1e6}
     model = load_tagger(learn_tagger(table, tmp_path / "m", method="llm"), llm=llm, replies=tmp_path / "r")
     assert model.tag([["in"], ["ocsipa"]]) == [["DET"], ["_"]]
+
+
+@settings(max_examples=25)
+@given(SMALL, st.lists(st.lists(st.text(), min_size=1, max_size=4), min_size=1, max_size=3))
+def test_any_words_get_one_of_the_known_tags_each(sentences, words):
+    lesson = Lesson(
+        [Tagged(*map(list, zip(*own, strict=True))) for own in sentences], load_profile("nahuatl")
+    )
+    tags = crf.Crf.learn(lesson).tag(words)
+    assert [*map(len, tags)] == [*map(len, words)] and {tag for own in tags for tag in own} <= {*lesson.tags}
+
+
+@pytest.mark.parametrize(("labels", "column"), [("xpos", "xpos"), ("Number", "misc")])
+def test_tags_go_back_where_they_came_from(cli, tmp_path, labels, column):
+    treebank = write(tmp_path / "t.conllu", ["1\tatl\t_\tNOUN\tSing\tNumber=Sing\t_\t_\t_\t_"])
+    assert cli("tagger", "learn", treebank, "--labels", labels, "--out", "m").status == 0
+    ((word,),) = conllu.parse(cli("tag", "--model", "m", write(tmp_path / "t.txt", ["atl"])).out)
+    assert word["upos"] == "_" and word[column] in ("Sing", {"Number": "Sing"})

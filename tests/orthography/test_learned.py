@@ -5,6 +5,7 @@ import math
 import random
 import re
 import unicodedata
+from functools import cache
 
 import numpy as np
 import openpyxl
@@ -17,11 +18,14 @@ from samples import archaic, made_up_rows, word_pairs, write
 
 from unigraphy import UserError, draw_sample, evaluate_normalizers, learn_normalizer, load_normalizer
 from unigraphy.orthography.learned import t5
+from unigraphy.orthography.learned.baselines import Memorized
 from unigraphy.orthography.learned.chunks import align_chunks
+from unigraphy.orthography.learned.corrector import Corrector
 from unigraphy.orthography.learned.ngrams import Ngrams
 from unigraphy.orthography.learned.synthetic import KINDS, with_error
 from unigraphy.orthography.learned.units import TOKEN, units
 
+load_once = cache(load_normalizer)
 PAIRS = word_pairs(400, 0)
 WORDS = st.text("abcſ", min_size=1, max_size=6)
 SENTENCES = st.lists(st.text("abſ,.", min_size=1, max_size=4), min_size=1, max_size=6).map(" ".join)
@@ -230,3 +234,9 @@ def test_an_llm_is_checked_and_asked_once(cli, chat, tmp_path):
         result = cli(*command, "--llm", "any", "--url", chat.url, "--per-minute", 1e6)
         assert (result.out, len(chat.seen)) == ("Tikah ya\nin atl\n", 2)
         assert "no valid answer for 1 of 2" in result.err
+
+
+@given(st.text() | st.text("ſaci n'-.,#\n\t\x1c\u0301İ"))
+def test_any_text_keeps_its_lines_and_what_the_model_does_not_change(folder, text):
+    assert load_once(folder).normalize(text).count("\n") == text.count("\n")
+    assert Corrector(Memorized({})).normalize(text) == text

@@ -60,7 +60,7 @@ def _own(word: str, folded: str, shape: str, origin: str) -> Iterator[str]:
     )
     yield from (f"origin {origin}", f"origin {origin} {shape}", f"origin {origin} {word[-1]}")
     yield from (
-        f"origin {origin} {shape[0]} {copy}" for copy in range(4)
+        f"origin {origin} {shape[:1]} {copy}" for copy in range(4)
     )  # so that rare letters do not drown it
     yield f"origin {origin} {min(len(word), 6)}"
     for size in range(1, LONGEST_AFFIX + 1):

@@ -65,7 +65,7 @@ def evaluate_normalizers(
     **tuning: Any,
 ) -> NormalizerStudy:
     """Score methods in folds of `pairs`, or on `test`; or score a stored `model` on `pairs`."""
-    names, passages = method_names(methods), _read(pairs, original, standard)
+    names, passages = method_names(methods) or ["ngram"], _read(pairs, original, standard)
     trial = Trial(Lesson([], _standard_texts(lexicon), check(Tuning, tuning)), asker_for(llm, replies))
     if model:
         own = tally(str(model), load_normalizer(model, llm=llm, replies=replies).model, passages, None)

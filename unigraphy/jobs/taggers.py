@@ -17,6 +17,7 @@ from unigraphy.jobs.paths import Paths, listed
 from unigraphy.learning.store import check_free, save_learned
 from unigraphy.orthography.profile import load_profile
 from unigraphy.readers.decoding import file_blocks
+from unigraphy.readers.formats import format_of
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.learning import Tuning
 from unigraphy.schemas.manifests import TaggerManifest
@@ -42,7 +43,11 @@ def learn_tagger(
     folder, method = Location.parse(out), method.casefold()
     lesson = _lesson(_read(files, lid, labels, word), profile, tuning)
     check_free(folder, TaggerManifest.kind())
-    facts = {"field": _field(lid, labels), "tags": lesson.tags, "words": sum(map(len, lesson.numbers))}
+    facts = {
+        "field": _field(lid, labels if _is_treebank(files) else None),
+        "tags": lesson.tags,
+        "words": sum(map(len, lesson.numbers)),
+    }
     save_learned(
         tagger.learn(method, lesson), folder, TaggerManifest, method=method.partition(":")[0], **facts
     )
@@ -104,18 +109,19 @@ def tag_files(files: Sequence[PathLike], model: Tagger, encoding: str | None = N
 
 
 def _field(lid: bool, labels: str | None) -> str:
+    """Where CoNLL-U has the tags."""
     if labels and labels.upper() in ("UPOS", "XPOS"):
         return labels.upper()
-    return "Lang" if lid else "UPOS"
+    return labels or ("Lang" if lid else "UPOS")
+
+
+def _is_treebank(files: Paths) -> bool:
+    return all(format_of(file) == "conllu" for file in named_files(files).values())
 
 
 def _read(files: Paths, lid: bool, labels: str | None, word: str | None) -> list[Tagged]:
-    field = labels or _field(lid, labels)
-    return [
-        own
-        for name, file in named_files(files).items()
-        for own in read_tagged(file, name, field, word, labels)
-    ]
+    found = named_files(files).items()
+    return [own for name, file in found for own in read_tagged(file, name, _field(lid, labels), word, labels)]
 
 
 def _lesson(sentences: list[Tagged], profile: PathLike, tuning: dict[str, Any]) -> Lesson:

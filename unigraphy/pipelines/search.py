@@ -1,5 +1,6 @@
 """Finding a word or phrase in any spelling, from the corpus's index."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -104,6 +105,7 @@ def search(
         hits = _matches(index, patterns)
         if labels["corrected"].null_count < len(labels):
             texts = read_table(part, ["text"])["text"]
+            hits = hits[pc.not_equal(labels["corrected"], texts).fill_null(False).to_numpy()[hits[:, 0]]]
             corrected, index = index, Index.of(Column(texts, folder.tokenizer).words, folder)
             hits = np.unique(
                 np.concatenate([_matches(index, patterns), _traced(hits, corrected, index)]), axis=0
@@ -147,13 +149,13 @@ def _matches(index: Index, patterns: Sequence[dict[str, str]]) -> np.ndarray:
 def _traced(hits: np.ndarray, corrected: Index, written: Index) -> np.ndarray:
     """From hits among the words that a learned normalizer made, to the words that it made them from."""
     traced = []
-    for row, start, end in hits.tolist():
+    for row, same in groupby(hits.tolist(), lambda hit: hit[0]):
         old, new = (
             own.types["written"].take(own.rows[row].values).to_pylist() for own in (written, corrected)
         )
-        cuts = shared_cuts(old, new)
-        if old:
-            traced.append((row, max(a for a, b in cuts if b <= start), min(a for a, b in cuts if b >= end)))
+        before, after = zip(*shared_cuts(old, new), strict=True)
+        for _, start, end in same if old else ():
+            traced.append((row, before[bisect_right(after, start) - 1], before[bisect_left(after, end)]))
     return np.array(traced, np.int64).reshape(-1, 3)
 
 

@@ -169,7 +169,7 @@ class NormalizerManifest(LearnedManifest):
 
 class TaggerManifest(LearnedManifest):
     format: Literal["unigraphy.tagger"] = "unigraphy.tagger"
-    field: str = Field(pattern=r"^\w+$")
+    field: str = Field(pattern=r"^[^\s=|]+$")
     """Where its tags go in CoNLL-U: UPOS, XPOS, or a name in MISC."""
     tags: list[str]
     """The commonest first."""

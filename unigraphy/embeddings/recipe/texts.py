@@ -99,7 +99,7 @@ class Texts:
     def words(
         self, texts: np.ndarray, random: np.random.Generator, between: Iterable = (0, 1)
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The terms of some texts, `between` two shares of their lengths, and the place in `texts` of each."""
+        """The terms of some texts, `between` two shares of their lengths, and each one's place in `texts`."""
         whole = self.lengths[texts]
         first, end = (np.rint(whole * share).astype(np.int64) for share in between)
         first = np.minimum(first, np.maximum(whole - 1, 0))
