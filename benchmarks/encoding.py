@@ -25,7 +25,7 @@ def compare(folder: Path, peer: object, name: str, texts: Sequence[str]) -> list
 
     def fresh() -> unigraphy.Model:
         model = unigraphy.load(folder)
-        model.encode(["qxatlqx"] * 5000)  # the imports
+        model.encode([f"qx{number}" for number in range(100)] * 50)  # the imports
         return model
 
     def singly(encode: Callable[[str], object]) -> Callable[[Sequence[str]], object]:

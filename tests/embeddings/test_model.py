@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from samples import TOPICS, write
 
 from unigraphy import UserError, load, train
-from unigraphy.embeddings import encoder
+from unigraphy.embeddings import encoder, ngrams
 from unigraphy.embeddings.subwords import ngram_hashes
 
 
@@ -99,3 +99,18 @@ def test_texts_alone_together_and_after_forgetting_are_their_words_weighted_sum(
         patch.setattr(encoder, "LETTERS_AT_ONCE", 40)
         for text, together in zip(texts, model.encode(texts), strict=True):
             np.testing.assert_allclose([together, model.encode(text)], [expected(text)] * 2, atol=1e-5)
+
+
+@given(st.lists(st.text("atlāç漢", min_size=1), min_size=1, max_size=4), st.integers(1, 3))
+def test_ngrams_are_the_same_compiled_or_not(model, words, shortest):
+    found = []
+    for threshold in (0, float("inf")):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(ngrams, "WORTH_COMPILING", threshold)
+            found.append(
+                [
+                    part.tolist()
+                    for part in (*ngram_hashes(words, shortest, 4), *model.subwords.entries(words))
+                ]
+            )
+    assert found[0] == found[1]

@@ -62,7 +62,9 @@ class Encoder:
         known = self._pieces
         if new := [piece for piece in dict.fromkeys(pieces) if piece not in known]:
             by_piece = [*map(self._normalizer.tokenizer.words, new)]
-            rows = iter(self._form_rows(self._normalizer.forms([*chain.from_iterable(by_piece)])))
+            rows = iter(
+                self._form_rows(self._normalizer.forms([*map(str.lower, chain.from_iterable(by_piece))]))
+            )
             for piece, words in zip(new, by_piece, strict=True):
                 known[piece] = next(rows) if len(words) == 1 else self._sum_row([next(rows) for _ in words])
         return [*map(known.__getitem__, pieces)]

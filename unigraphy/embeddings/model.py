@@ -106,6 +106,12 @@ class Model:
 
     @cached_property
     def _encoder(self) -> Encoder:
+        if self.normalizer.rules:
+            self.normalizer.remember(
+                (own, word)
+                for word, spellings in zip(self.words, self.spellings, strict=True)
+                for own in spellings
+            )
         return Encoder(self.normalizer, self._terms, self.vectors.shape[1])
 
     def _tokens(self, texts: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from unigraphy.embeddings.ngrams import find_rows, hash_ngrams
 from unigraphy.embeddings.vectors import weighted_sums
 
 MAX_BUCKETS = 2_000_000
@@ -13,8 +14,6 @@ BUCKETS_PER_NGRAM = 16  # so that a small model collides little and exports smal
 
 def ngram_hashes(words: Sequence[str], shortest: int, longest: int) -> tuple[np.ndarray, np.ndarray]:
     """The word and the hash of each n-gram of `<word>`, in the order of the words."""
-    from unigraphy.embeddings.kernels.ngrams import hash_ngrams
-
     text = "".join([f"<{word}>\n" for word in words])
     return hash_ngrams(np.frombuffer(text.encode(), np.int8), shortest, longest)
 
@@ -47,7 +46,5 @@ class Subwords:
 
     def entries(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The word and the row of each n-gram that has one, by word, and how many n-grams each word has."""
-        from unigraphy.embeddings.kernels.ngrams import find_rows
-
         owners, hashes = ngram_hashes(words, self.shortest, self.longest)
         return find_rows(owners, hashes, len(words), self.hashes, self.row_of_bucket)

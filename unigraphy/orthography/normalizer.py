@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress, filterfalse
 from operator import ne
@@ -77,6 +77,10 @@ class Normalizer:
     def forms(self, words: Sequence[str]) -> list[str]:
         """Each word as models know it: in lower case, then in the target spelling."""
         return remembering(self._forms, lambda new: self._convert(list(map(str.lower, new))), words)
+
+    def remember(self, forms: Iterable[tuple[str, str]]) -> None:
+        """Words whose `forms` are known already."""
+        self._forms.update(forms)
 
     def tokens(self, text: str) -> list[str]:
         return self.forms(self.tokenizer.words(text))

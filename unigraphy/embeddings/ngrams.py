@@ -1,24 +1,45 @@
 """Hashing the character n-grams of words, and finding their rows."""
 
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
-from unigraphy.compiled import helper, kernel
-
 END = ord("\n")
+WORTH_COMPILING = 2000  # bytes or n-grams, in all
 
 
-@kernel
+class _Loop:
+    """Runs as Python for a query or two, which take less time than importing numba does."""
+
+    def __init__(self, function: Callable) -> None:
+        self._function, self._done = function, 0
+
+    def __call__(self, items: np.ndarray, *others: Any) -> Any:
+        self._done += len(items)
+        return (self._function if self._done < WORTH_COMPILING else self._compiled)(items, *others)
+
+    @cached_property
+    def _compiled(self) -> Callable:
+        from unigraphy.compiled import kernel
+
+        return kernel(self._function)
+
+
+@_Loop
 def hash_ngrams(text: np.ndarray, shortest: int, longest: int) -> tuple[np.ndarray, np.ndarray]:
     """`text` is UTF-8, with `<word>` on each line. 32-bit FNV-1a over sign-extended bytes, as in fastText."""
     owners, hashes = np.empty(len(text) * longest, np.int32), np.empty(len(text) * longest, np.uint32)
+    begins = (text & -0x40) != -0x80  # a letter
     word = found = 0
     for start in range(len(text)):
-        word += text[start] == END
-        value, size, at = np.uint32(2166136261), 0, start
-        while size < longest and text[at] != END and not _continues(text[start]):
-            value = np.uint32((value ^ np.uint32(text[at])) * np.uint32(16777619))
+        word += int(text[start] == END)
+        value, size, at = 2166136261, 0, start
+        while size < longest and text[at] != END and begins[start]:
+            value = (value ^ int(text[at])) * 16777619 & 0xFFFFFFFF
             at += 1
-            if not _continues(text[at]):
+            if begins[at]:
                 size += 1
                 is_bracket = size == 1 and (text[start - 1] == END or text[at] == END)
                 if size >= shortest and not is_bracket:
@@ -26,12 +47,7 @@ def hash_ngrams(text: np.ndarray, shortest: int, longest: int) -> tuple[np.ndarr
     return owners[:found], hashes[:found]
 
 
-@helper
-def _continues(byte: int) -> bool:
-    return byte & 0xC0 == 0x80
-
-
-@kernel
+@_Loop
 def find_rows(
     owners: np.ndarray, hashes: np.ndarray, words: int, seen: np.ndarray, row_of_bucket: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
