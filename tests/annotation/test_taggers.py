@@ -203,3 +203,15 @@ def test_tags_go_back_where_they_came_from(cli, tmp_path, labels, column):
     assert cli("tagger", "learn", treebank, "--labels", labels, "--out", "m").status == 0
     ((word,),) = conllu.parse(cli("tag", "--model", "m", write(tmp_path / "t.txt", ["atl"])).out)
     assert word["upos"] == "_" and word[column] in ("Sing", {"Number": "Sing"})
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        (["1,b,X,2", "2,c,X,1", "1,a,X,1"], ["ab", "c"]),
+        (["1,a,X,1", "1,b,X,2", "2,c,X,1", "1,d,X,1"], ["ab", "c", "d"]),
+    ],
+)
+def test_sentences_may_be_scattered_or_numbered_afresh(tmp_path, rows, words):
+    table = Location.parse(write(tmp_path / "t.csv", ["sentence,word,tag,order", *rows]))
+    assert ["".join(own.words) for own in read_tagged(table, "", "UPOS", None, None)] == words

@@ -59,9 +59,8 @@ def _own(word: str, folded: str, shape: str, origin: str) -> Iterator[str]:
         f"length {min(len(folded), 12) // 2}",
     )
     yield from (f"origin {origin}", f"origin {origin} {shape}", f"origin {origin} {word[-1]}")
-    yield from (
-        f"origin {origin} {shape[:1]} {copy}" for copy in range(4)
-    )  # so that rare letters do not drown it
+    # Several times, so that rare letters do not drown it.
+    yield from (f"origin {origin} {shape[:1]} {copy}" for copy in range(4))
     yield f"origin {origin} {min(len(word), 6)}"
     for size in range(1, LONGEST_AFFIX + 1):
         yield from (f"start {folded[:size]}", f"end {folded[-size:]}", f"written end {word[-size:]}")

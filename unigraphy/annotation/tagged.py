@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, groupby, product
+from itertools import count, dropwhile, groupby
 
 import conllu
 from conllu.exceptions import ParseException
@@ -12,14 +12,13 @@ from unigraphy.errors import UserError
 from unigraphy.readers import formats
 from unigraphy.readers.batches import Options
 from unigraphy.readers.conllu import blocks
-from unigraphy.readers.rows import TableRow, as_number, first_column, read_rows
-from unigraphy.schemas.job import column_name
+from unigraphy.readers.rows import SENTENCE, TableRow, as_number, first_column, read_columns
 from unigraphy.storage import Location
 
 WORD = ("word", "words", "nasa words", "form", "token", "palabra", "orig", "text")
 TAG = ("tag", "pos", "upos", "label", "etiqueta", "lang", "language")
-SENTENCE = ("sentence", "# of sentence", "sentence #", "sentid", "sent_id", "sentence_id", "oración")
 UNTAGGED = "_"
+LONGEST = 200  # words, in a table that may mark no sentences
 
 
 def read_tagged(file: Location, name: str, field: str, word: str | None, labels: str | None) -> list[Tagged]:
@@ -54,43 +53,41 @@ def _field(word: conllu.Token, field: str) -> str:
 
 
 def _from_table(file: Location, name: str, word: str | None, labels: str | None) -> Iterator[Tagged]:
-    names = [[column_name(own)] if own else usual for own, usual in ((word, WORD), (labels, TAG))]
-    rows = read_rows(file, product(*names))
-    words, tags = (first_column(rows, own) for own in names)
+    rows, columns = read_columns(file, (word, WORD), (labels, TAG))
     sentence = first_column(rows, SENTENCE)
-    if rows and not (words and tags):
-        if asked := labels or word:
-            raise UserError(f"{formats.lacking(file, asked)} --word and --labels name the two columns.")
-        rows, sentence, words, tags = _unnamed(rows)
-    if first_column(rows, ["order"]) and sentence:
-        firsts = {row[sentence]: row.line for row in reversed(rows) if row.cells[sentence]}
-        if all(row.cells[sentence] for row in rows):
-            rows.sort(key=lambda row: (firsts[row[str(sentence)]], row.number("order")))
-    for (source, _), own in groupby(zip(_sentences(rows, sentence), rows, strict=True), lambda own: own[0]):
-        same = [row for _, row in own]
-        yield Tagged([row[str(words)] for row in same], [row[str(tags)] for row in same], source or name)
+    if not columns:
+        rows, sentence, columns = _unnamed(file, rows)
+    for same in _sentences(rows, sentence):
+        for some in (same[start : start + LONGEST] for start in range(0, len(same), LONGEST)):
+            words, tags = ([row[column] for row in some] for column in columns)
+            yield Tagged(words, tags, some[0].cells.get("source") or name)
 
 
-def _sentences(rows: Sequence[TableRow], column: str | None) -> Iterator[tuple[str, object]]:
-    """Each row's source and sentence. Without a column for it, a blank line ends a sentence."""
-    number = ""
+def _sentences(rows: Sequence[TableRow], column: str | None) -> list[list[TableRow]]:
+    """Without a column for it, a blank line ends a sentence. With an `order`, its rows may stand anywhere."""
+    keys, number = [], ""
     for at, row in enumerate(rows):
         number = row.cells.get(column or "") or number  # merged cells leave later rows empty
-        yield row.cells.get("source", ""), number if column else row.line - at
+        keys.append((row.cells.get("source"), number if column else row.line - at))
+    keyed = list(zip(keys, rows, strict=True))
+    if first_column(rows, ["order"]) and len({(key, row.number("order")) for key, row in keyed}) == len(rows):
+        places = dict(zip(dict.fromkeys(keys), count()))
+        keyed.sort(key=lambda own: (places[own[0]], own[1].number("order")))
+    return [[row for _, row in same] for _, same in groupby(keyed, lambda own: own[0])]
 
 
-def _unnamed(rows: list[TableRow]) -> tuple[list[TableRow], str | None, str, str]:
+def _unnamed(file: Location, rows: list[TableRow]) -> tuple[list[TableRow], str | None, list[str]]:
     """Word and tag; or sentence, word and tag. What stands above the first such row is a title."""
     has_header = any(cell.casefold() in SENTENCE for row in rows[:1] for cell in row.cells.values())
-    rows = [row for row in rows if row.cells.get("2") or not row.cells["1"].startswith("# ")]
-    if has_header:
-        rows = []
-    if first_column(rows, ["3"]):
-        rows = list(dropwhile(lambda row: as_number(row.cells["1"]) is None, rows))
-        if rows and not first_column(rows, ["5"]):
-            return rows, "1", "2", "3"
-    elif first_column(rows, ["2"]):
-        return list(dropwhile(lambda row: not row.cells["2"], rows)), None, "1", "2"
+    width = len(rows[0].cells.keys() - {"sheet"}) if rows and not has_header else 0
+    rows = [row for row in rows if row.cells.get("2") or not row.cells.get("1", "").startswith("# ")]
+    if width == 2:
+        return list(dropwhile(lambda row: not row.cells.get("2"), rows)), None, ["1", "2"]
+    if width in (3, 4) and (
+        rows := [*dropwhile(lambda row: as_number(row.cells.get("1", "")) is None, rows)]
+    ):
+        return rows, "1", ["2", "3"]
     raise UserError(
-        "a table of tags needs the columns sentence, word and tag. --word and --labels name others."
+        f"{file} needs the columns sentence, word and tag. --word and --labels name others, "
+        "and CoNLL-U must end in .conllu."
     )

@@ -76,9 +76,8 @@ class Releases:
             whole = self.numbers()
             kept = {*whole[-keep:], self.latest}
             for number in set(self._folders()) - kept:
-                (
-                    self.folder / str(number) / MANIFEST
-                ).delete()  # first, so that a part is never taken for the whole
+                # The manifest goes first, so that a part is never taken for the whole.
+                (self.folder / str(number) / MANIFEST).delete()
                 (self.folder / str(number)).delete()
         return [number for number in whole if number not in kept]
 

@@ -86,13 +86,13 @@ def read_texts(file: Location) -> list[str]:
 
 def lacking(file: Location, column: str) -> str:
     """Say that a table has no such column, and what it has."""
-    names = _header_of(file)
+    names = header_of(file)
     nearest = get_close_matches(column_name(column), names, n=1)
     hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Its first row is: {', '.join(names)}."
     return f"{file}: unknown column '{column}'. {hint}"
 
 
-def _header_of(file: Location) -> list[str]:
+def header_of(file: Location) -> list[str]:
     """What may be the header of a table in which no wanted name was found, for a message."""
     batch = next(read_table(file, Options(headers=())))
     names = [name for name in batch.column_names if name not in (LINE, FAULT, RAW, "sheet")]

@@ -4,13 +4,16 @@ import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from unigraphy.errors import UserError
 from unigraphy.readers import formats
 from unigraphy.readers.batches import FAULT, LINE, RAW, Options
+from unigraphy.schemas.job import column_name
 from unigraphy.storage import Location
 
 MAX_ROWS = 5_000_000
+SENTENCE = ("sentence", "# of sentence", "sentence #", "sentid", "sent_id", "sentence_id", "oración")
 
 
 @dataclass(slots=True)
@@ -53,6 +56,25 @@ def read_rows(file: Location, headers: Iterable[tuple[str, ...]], ragged: bool =
             for line, *cells in zip(lines, *tidy, strict=True)
         )
     return rows
+
+
+def read_columns(
+    file: Location, *roles: tuple[str | None, Sequence[str]], ragged: bool = False
+) -> tuple[list[TableRow], list[str]]:
+    """The rows, and a column for each role: the one that the user named, or else one of its usual names.
+
+    A table without such a header gives no columns.
+    """
+    names = [[column_name(named)] if named else usual for named, usual in roles]
+    rows = read_rows(file, product(*names), ragged)
+    columns = [found for own in names if (found := first_column(rows, own))]
+    if len(columns) == len(roles):
+        return rows, columns
+    if rows and any(named for named, _ in roles):
+        header = formats.header_of(file)
+        absent = next((own[0] for own in names if not set(own) & set(header)), names[0][0])
+        raise UserError(formats.lacking(file, absent))
+    return rows, []
 
 
 def first_column(rows: Sequence[TableRow], names: Iterable[str]) -> str | None:

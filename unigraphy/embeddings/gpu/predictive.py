@@ -31,9 +31,8 @@ class OnGpu(Epochs):
         self.batch = int(np.clip(kept.sum() // LEAST_BATCHES, self.side, MOST_WORDS))
         self.pieces = -(-len(vocabulary.tokens.ids) // (SPAN * SPANS_AT_ONCE))
 
-        load = self.batch * (
-            1 / 3 if settings.arch == "cbow" else (settings.window + 1) / 6
-        )  # in usual steps
+        # In usual steps.
+        load = self.batch * (1 / 3 if settings.arch == "cbow" else (settings.window + 1) / 6)
         expected = kept * load / kept.sum()
         by_entry = np.repeat(expected, np.diff(problem.bags.starts))
         as_noise = np.bincount(problem.noise, minlength=len(kept)) * load / len(problem.noise)

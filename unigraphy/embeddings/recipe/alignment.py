@@ -106,9 +106,8 @@ def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
         runs = np.searchsorted(chances, random.random(PAIRS // NEIGHBOURS) * chances[-1])
         places = groups.members(np.unique((runs[:, None] + np.arange(NEIGHBOURS)) % groups.count), random)
         share = random.uniform(SHORTEST_SHARE, 1, len(places))
-        start = np.clip(random.uniform(-0.2, 1.2, len(places)), 0, 1) * (
-            1 - share
-        )  # the ends get their turns
+        # Clipped, so that the ends of a row get their turns.
+        start = np.clip(random.uniform(-0.2, 1.2, len(places)), 0, 1) * (1 - share)
         rows = np.append(groups.rows[places], groups.partners(places, random))
         return *texts.words(rows, random, np.tile([start, start + share], 2)), len(places)
 

@@ -78,25 +78,18 @@ class Evidence:
         is_open = has_company | np.array([word not in self.memory for word in types])[ids]
         rows, words = spans(starts[ids], np.where(counts > 1, counts, 0)[ids] * is_open)
         views = _views(forms)
-        own, around, written = views[:, rows], views[:, starts[ids]], _views(types)[:, ids]
+        around = views[:, starts[ids]]
         fits = [
             fit * has_company[words]
             for way in _neighbourhoods(views, around, sizes)
             for fit in self._fit(*way, rows, words)
         ]
-        cues = [(own[0], written[0, words]), (own[1], written[1, words]), (own[2], written[2, words])]
-        for by in (-1, 1):
-            whole, ending = (shifted(view, sizes, by)[words] for view in around[:2])
-            cues += [(own[0], whole), (own[0], ending), (own[1], whole), (own[1], ending), (own[2], whole)]
-            cues += [(own[0], shifted(around[0], sizes, 2 * by)[words])]
-        form = combine(0, own[0], written[0, words])
-        company = [combine(0, form, shifted(written[0], sizes, by)[words]) for by in COMPANY]
         return Choices(
             [forms[row] for row in starts[ids].tolist()],
             words,
             [forms[row] for row in rows.tolist()],
             np.column_stack([features[rows], *fits, has_company[words]]).astype(np.float32),
-            np.column_stack([combine(template, *parts) for template, parts in enumerate(cues)] + company),
+            _cues(views[:, rows], around, _views(types)[:, ids], sizes, words),
         )
 
     def _candidates(self, words: list[str]) -> tuple[list[str], np.ndarray, np.ndarray]:
@@ -146,7 +139,7 @@ class Evidence:
         )
         together, may_be = np.zeros(len(rows), np.float32), np.flatnonzero(counts)
         together[may_be] = self.neighbours[combine(way, own[rows[may_be]], other[words[may_be]])]
-        return [np.log((together + 0.5) / (counts / self._standard.total() + 0.5)), together > 0]
+        return [np.log((together + 0.5) / (counts / self._total + 0.5)), together > 0]
 
     @cached_property
     def _standard(self) -> Counter[str]:
@@ -154,6 +147,10 @@ class Evidence:
         for forms in self.memory.values():
             counts.update(forms)
         return counts
+
+    @cached_property
+    def _total(self) -> int:
+        return self._standard.total()
 
     @cached_property
     def _listed(self) -> set[str]:
@@ -168,6 +165,21 @@ def _views(forms: Sequence[str]) -> np.ndarray:
     """Hashes of each form: whole, its last two letters, and its last."""
     types, ids = numbered(forms)
     return np.array([hashes(map(itemgetter(slice(start, None)), types))[ids] for start in (0, -2, -1)])
+
+
+def _cues(
+    own: np.ndarray, around: np.ndarray, written: np.ndarray, sizes: np.ndarray, words: np.ndarray
+) -> np.ndarray:
+    """From the views of each candidate, of each word's likeliest form, and of each word as written."""
+    whole, ending, last = own
+    cues = list(zip(own, written[:, words], strict=True))
+    for by in (-1, 1):
+        next_form, next_ending = (shifted(view, sizes, by)[words] for view in around[:2])
+        cues += [(whole, next_form), (whole, next_ending), (ending, next_form), (ending, next_ending)]
+        cues += [(last, next_form), (whole, shifted(around[0], sizes, 2 * by)[words])]
+    respelling = combine(0, whole, written[0, words])
+    company = [combine(0, respelling, shifted(written[0], sizes, by)[words]) for by in COMPANY]
+    return np.column_stack([combine(template, *parts) for template, parts in enumerate(cues)] + company)
 
 
 def _neighbourhoods(

@@ -1,30 +1,19 @@
 """Reading pairs of spellings: words or sentences, with or without a header."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, groupby, product
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from unigraphy.errors import UserError
 from unigraphy.orthography.learned.units import Unit, units
 from unigraphy.progress import log
-from unigraphy.readers import formats
-from unigraphy.readers.rows import TableRow, as_number, first_column, read_rows
-from unigraphy.schemas.job import column_name
+from unigraphy.readers.rows import SENTENCE, TableRow, as_number, first_column, read_columns
 from unigraphy.storage import Location
 
 ORIGINAL = ("original", "orig", "variant", "variante", "historical", "input", "text", "word", "source")
-STANDARD = (
-    "standard",
-    "normalized",
-    "normalised",
-    "normalizado",
-    "estándar",
-    "modern",
-    "corrected",
-    "target",
-    "output",
-)
+STANDARD = ("standard", "normalized", "normalised", "estándar", "modern", "corrected", "target", "output")
 LONGEST_RUN = 50  # words, in a list that marks no sentences
 LONGEST_PAIR = 20_000  # letters
 
@@ -37,37 +26,32 @@ class Passage(NamedTuple):
 
 def read_pairs(file: Location, name: str, original: str | None, standard: str | None) -> list[Passage]:
     """Words that follow each other are taken as running text."""
-    names = [
-        [column_name(own)] if own else usual for own, usual in ((original, ORIGINAL), (standard, STANDARD))
-    ]
-    rows = read_rows(file, product(*names), ragged=True)
-    columns = [first_column(rows, own) for own in names]
-    if rows and None in columns and (original or standard):
-        asked = (original if columns[0] is None else None) or standard or STANDARD[0]
-        raise UserError(formats.lacking(file, asked))
-    sides = _unnamed(rows) if None in columns else [[row.cells.pop(str(c)) for c in columns] for row in rows]
-    whole = [(row, pair) for row, pair in zip(rows, sides, strict=True) if len(pair) == 2 and all(pair)]
-    if not whole:
-        raise UserError(f"{file} holds no pairs. It needs two columns: the original and the standard form.")
-    if lone := [
-        row for row, pair in zip(rows, sides, strict=True) if any(pair) and not (pair[1:] and all(pair))
-    ]:
-        log.warning(
-            "%s: left out %d rows with only one form, such as line %d.", file, len(lone), lone[0].line
-        )
-
-    sentence, run = (
-        first_column(rows, ("sentence", "sentid", "sent_id")),
-        min(len(whole) // 100 + 1, LONGEST_RUN),
-    )
+    pairs = _pairs(file, original, standard)
+    sentence = first_column([pairs[0][0]], SENTENCE)
+    run = min(len(pairs) // 100 + 1, LONGEST_RUN)  # short enough to fill the folds
     passages = []
-    for (source, variety, number), same in groupby(whole, lambda own: _belonging(own[0], sentence)):
+    for (source, variety, number), same in groupby(pairs, lambda own: _belonging(own[0], sentence)):
         found = [_units(*own) for own in same]
         are_sentences = sum(map(len, found)) > 2 * len(found)
         size = len(found) if number else 1 if are_sentences else run
         runs = (found[start : start + size] for start in range(0, len(found), size))
         passages += [Passage(list(chain(*own)), source or name, variety) for own in runs]
     return passages
+
+
+def _pairs(file: Location, original: str | None, standard: str | None) -> list[tuple[TableRow, list[str]]]:
+    rows, columns = read_columns(file, (original, ORIGINAL), (standard, STANDARD), ragged=True)
+    sides = [[row.cells.pop(name) for name in columns] for row in rows] if columns else _unnamed(rows)
+    by_size = defaultdict(list)
+    for row, pair in zip(rows, sides, strict=True):
+        by_size[sum(map(bool, pair))].append((row, pair))
+    if not by_size[2]:
+        raise UserError(f"{file} holds no pairs. It needs two columns: the original and the standard form.")
+    if lone := by_size[1]:
+        log.warning(
+            "%s: rows with only one form are left out: %d, from line %d.", file, len(lone), lone[0][0].line
+        )
+    return by_size[2]
 
 
 def _unnamed(rows: Sequence[TableRow]) -> list[list[str]]:

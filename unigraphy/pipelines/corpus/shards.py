@@ -105,9 +105,8 @@ def stored_files(build: Build) -> dict[str, tuple[Location, FileRows]]:
     for receipt in (build.shards / name for name in sorted(names) if name.endswith(RECEIPT)):
         bundle, files = receipt.parent, Receipt.read(receipt).files
         shards = {at.shard for rows in files.values() for at in rows.stretches}
-        if all(
-            shard_file(bundle, n, "rows").relative_to(build.shards) in names for n in shards
-        ):  # or half deleted
+        # A deletion may have been cut short.
+        if all(shard_file(bundle, n, "rows").relative_to(build.shards) in names for n in shards):
             stored |= {key: (bundle, rows) for key, rows in files.items()}
     return stored
 
