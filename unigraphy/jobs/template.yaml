@@ -19,6 +19,7 @@ sources:
     # columns: {text: nahuatl, translation: español} # for tables
     # tier: tx@* # for ELAN files
     # sentences: true # split long paragraphs
+    # normalizer: my-spelling # from `unigraphy normalizer learn`; `tagger` and `lid` name taggers
 
 duplicates:
   remove: near # or exact, or none
