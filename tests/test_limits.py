@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import lzma
+import os
 import resource
 import shutil
 import subprocess
@@ -21,6 +22,7 @@ import unigraphy
 from unigraphy import UserError
 
 MEMORY, CPU_SECONDS = 2 << 30, 60
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # each thread reserves memory
 LAUGHS = (
     "<!DOCTYPE x [<!ENTITY a0 'ha'>"
     + "".join(f"<!ENTITY a{n + 1} '{f'&a{n};' * 10}'>" for n in range(10))
@@ -113,7 +115,9 @@ def test_what_is_past_a_limit_is_refused_within_a_cap(tmp_path):
         resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
 
     command = [sys.executable, "-c", RUN_ALL, *cases]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, preexec_fn=cap)
+    done = subprocess.run(
+        command, cwd=tmp_path, capture_output=True, text=True, preexec_fn=cap, env=os.environ | ONE_THREAD
+    )
     said = dict(zip(cases, map(json.loads, done.stdout.splitlines()), strict=False))
     assert {
         name: said.get(name) for name, (_, cause) in cases.items() if cause not in said.get(name, "")
