@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from unigraphy.annotation.lesson import Learned, Lesson
+from unigraphy.annotation.searches import EXACT, SEARCHES
 from unigraphy.learning.batching import in_batches
 from unigraphy.learning.fewshot import Asker
 from unigraphy.learning.methods import Methods
 from unigraphy.schemas.manifests import TaggerManifest
 from unigraphy.storage import Location
 
-SEARCHES = ("random", "hs1", "hs2", "hs3", "gbhs1", "gbhs2", "gbhs3")
 METHODS = Methods[Learned](
     "unigraphy.annotation",
     {
@@ -20,7 +20,7 @@ METHODS = Methods[Learned](
         "transformer": "transformer.Transformer",
         "llm": "examples.Examples",
         "frequent": "frequent.Frequent",
-        **dict.fromkeys(("exact", *SEARCHES), "trigram.Trigram"),
+        **dict.fromkeys((EXACT, *SEARCHES), "trigram.Trigram"),
     },
 )
 

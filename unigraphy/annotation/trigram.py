@@ -7,9 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from unigraphy.annotation.harmony import EXACT, SEARCHES, Search, decode
+from unigraphy.annotation.harmony import decode
 from unigraphy.annotation.lesson import Lesson
-from unigraphy.errors import UserError, unknown
+from unigraphy.annotation.searches import EXACT, named_search
+from unigraphy.errors import UserError
 from unigraphy.learning.arrays import cut, find, hashes, shifted, sizes_of
 
 MOST_TAGS = 250
@@ -66,16 +67,6 @@ class Trigram:
         search = None if self.search == EXACT else named_search(self.search)
         tags = decode(self.emissions[rows], self.likeliest[rows], self.moves, sizes, search, self.seed)
         return cut([self.tags[tag] for tag in tags.tolist()], sizes)
-
-
-def named_search(name: str) -> Search:
-    """`gbhs2:0.3` is GBHS 2, which climbs from its best harmony after three in ten improvisations."""
-    kind, _, odds = name.partition(":")
-    if kind not in SEARCHES:
-        raise UserError(unknown("method", kind, SEARCHES))
-    if odds and not (odds.replace(".", "", 1).isdecimal() and float(odds) <= 1):
-        raise UserError(f"in {name}, the odds of hill climbing must be from 0 to 1.")
-    return SEARCHES[kind]._replace(climbing=float(odds or 0))
 
 
 def _hashes(sentences: Sequence[Sequence[str]]) -> np.ndarray:

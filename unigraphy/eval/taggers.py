@@ -9,14 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from unigraphy.annotation.lesson import Learned, Lesson, Tagged
-from unigraphy.annotation.tagger import SEARCHES, kind_of, searching
+from unigraphy.annotation.searches import SEARCHES
+from unigraphy.annotation.tagger import kind_of, searching
 from unigraphy.eval.folds import split
 from unigraphy.learning.batching import in_batches
 from unigraphy.learning.fewshot import Asker
 from unigraphy.learning.methods import asking
 from unigraphy.schemas.studies import Contrast, LabelScore, TaggerScore, TaggerStudy
 
-PAPER = (*SEARCHES[:4], *(f"{name}{odds}" for name in SEARCHES[4:] for odds in ("", ":0.3", ":0.5", ":0.7")))
+PAPER = [
+    name + odds
+    for name, search in SEARCHES.items()
+    for odds in (("", ":0.3", ":0.5", ":0.7") if search.follows_best else ("",))
+]
 """The sixteen rows of Sierra Martínez et al.'s Table 7."""
 
 

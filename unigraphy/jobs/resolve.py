@@ -117,7 +117,7 @@ def own_outputs(out: Location) -> list[Location]:
 
 def _before_wildcards(pattern: Location) -> Location:
     fixed = takewhile(lambda part: "*" not in part and "?" not in part, pattern.path.split("/"))
-    return Location("/".join(fixed), pattern.scheme, pattern.query)
+    return pattern.at("/".join(fixed))
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

@@ -48,6 +48,10 @@ def format_of(file: Location) -> str | None:
     return READERS.get(suffixes[-1]) if suffixes else None
 
 
+def is_table(file: Location) -> bool:
+    return format_of(file) in TABLES
+
+
 def read(file: Location, options: Options, reader: str | None = None) -> Iterator[pa.Table]:
     """The file's rows in batches. A file whose name tells no format is read as text."""
     if newer := SAVE_AS.get(file.name.lower().rpartition(".")[2]):
@@ -68,7 +72,7 @@ def read(file: Location, options: Options, reader: str | None = None) -> Iterato
 
 def read_table(file: Location, options: Options) -> Iterator[pa.Table]:
     """A file that must be a table is taken to be delimited, unless its name tells another kind."""
-    return read(file, options, None if format_of(file) in TABLES else "delimited")
+    return read(file, options, None if is_table(file) else "delimited")
 
 
 def read_texts(file: Location) -> list[str]:

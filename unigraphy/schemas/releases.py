@@ -56,7 +56,7 @@ class Scheduled(Record):
 def follow_latest(place: Location) -> Location:
     """`OUT/latest` stands for the release that the pointer names, and so does an `OUT` that has one."""
     out, found, rest = f"{place.path}/".rpartition(f"/{LATEST}/")
-    for folder, below in [(Location(out, place.scheme, place.query), rest)] * bool(found) + [(place, "")]:
+    for folder, below in [(place.at(out), rest)] * bool(found) + [(place, "")]:
         if (release := Latest.of(folder).release) is not None:
             return Location.parse(f"{RELEASES}/{release}/{below}", folder)
     return place

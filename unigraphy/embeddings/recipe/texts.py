@@ -15,6 +15,7 @@ from unigraphy.embeddings.kernels.predictive import Bags
 from unigraphy.embeddings.model import SMOOTHING, Model
 from unigraphy.embeddings.trainers.common import zero_rows
 from unigraphy.embeddings.vocabulary import Vocabulary
+from unigraphy.learning.arrays import spans
 
 LONGEST_TEXT = 80  # words; a longer text is seen a stretch at a time
 STEM = 6  # letters of a translation's word, so that its endings do not split it
@@ -106,8 +107,7 @@ class Texts:
         room = np.maximum(end - first, whole > 0)
         lengths = np.minimum(room, LONGEST_TEXT)
         starts = self._starts[texts] + first + random.integers(0, room - lengths + 1)
-        owners = np.repeat(np.arange(len(texts)), lengths)
-        places = np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
+        places, owners = spans(starts, lengths)
         own = self.terms.of_type[self._ids.take(places, mode="clip")]
         return np.where(
             (texts < len(self.table))[owners], own, self._foreign.take(places, mode="clip")

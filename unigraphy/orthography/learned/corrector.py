@@ -77,7 +77,7 @@ def _rewrite(text: str, tokens: list, units: Sequence[Unit], spared: Sequence[Sp
         if not is_same and left_alone.isdisjoint(range(start, end)) and not _ADDRESS.search(original):
             pieces += text[done:start], _in_case(text[start:end], standard)
             done = end
-    return "".join(chain(pieces, [text[done:]]))
+    return "".join(pieces) + text[done:]
 
 
 def _in_case(written: str, form: str) -> str:

@@ -23,7 +23,7 @@ FILE = "FILE"
 
 def read_files(files: Sequence[InputFile]) -> Iterator[pa.Table]:
     """Files that are read in one way. Small ones share a batch. A row with a `reason` is rejected."""
-    source, is_table = files[0].source, formats.format_of(files[0].location) in formats.TABLES
+    source, is_table = files[0].source, formats.is_table(files[0].location)
     for run in _runs(files, is_table):
         numbers, tables = zip(*run, strict=True)
         batch = _renamed(pa.concat_tables(tables).combine_chunks(), source.columns if is_table else Columns())
@@ -72,7 +72,7 @@ def faults_of(files: Sequence[InputFile]) -> Iterator[str]:
     """Why each of the files that cannot be read cannot."""
     for file in files:
         try:
-            deque(_read(file, formats.format_of(file.location) in formats.TABLES), maxlen=0)
+            deque(_read(file, formats.is_table(file.location)), maxlen=0)
         except UserError as error:
             yield str(error)
 
