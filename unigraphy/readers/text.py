@@ -16,13 +16,19 @@ def read(file: Location, options: Options) -> Iterator[pa.Table]:
     with open_bytes(file) as stream:
         for block in _whole_paragraphs(text_blocks(stream, file, options.encoding), options):
             lines = block.removesuffix("\n").split("\n")
-            if options.wrapped or BROKEN_WORD.search(block):
+            if options.wrapped or _has_broken_word(block, lines):
                 yield from batches(paragraphs(enumerate(lines, first), lambda line: not options.wrapped))
             else:
                 filled = [*map(str.strip, lines)]
                 numbers = pa.array([*compress(count(first), filled)], pa.int64())
                 yield whole_batch({"text": pa.array([*compress(lines, filled)], pa.string())}, numbers)
             first += len(lines)
+
+
+def _has_broken_word(block: str, lines: list[str]) -> bool:
+    """Looking at the lines' ends is quicker than searching all of the text."""
+    ends = {line.rstrip()[-1:] for line in lines}
+    return not ends.isdisjoint(HYPHENS) and BROKEN_WORD.search(block) is not None
 
 
 def _whole_paragraphs(blocks: Iterator[str], options: Options) -> Iterator[str]:
