@@ -2,13 +2,31 @@ PYTHON ?= python3
 BIN = .venv/bin
 EXTRAS = dev,reference,ray,beam,gpu,hub,llm,transformers
 
-.PHONY: demo test lint constraints
+# Those that need no extra, no server and no shell.
+CORE_TESTS = tests/orthography/test_normalize.py tests/orthography/test_rules.py tests/readers tests/test_stored.py \
+	tests/test_systems.py tests/embeddings/test_model.py tests/embeddings/test_recipe.py tests/eval/test_scores.py \
+	tests/pipelines/test_corpus.py tests/pipelines/test_near_duplicates.py tests/pipelines/test_search.py \
+	tests/jobs/test_archive.py tests/jobs/test_run.py tests/jobs/test_refresh.py
+
+.PHONY: demo test test-windows test-lowest lint constraints
 
 demo: .venv/.core
 	$(BIN)/unigraphy demo --out demo
 
 test: .venv/.dev
 	$(BIN)/pytest
+
+# On Windows' own Python, under Wine. scripts/wine.sh says what that needs.
+test-windows: .venv/.dev
+	scripts/wine.sh -m pytest -p no:cacheprovider $(CORE_TESTS)
+	$(BIN)/pytest tests/same_under_wine.py
+
+# With the lowest version of each library that pyproject.toml allows.
+test-lowest: | $(BIN)/uv
+	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install -q --python .venv/lowest --resolution lowest-direct -e .
+	$(BIN)/uv pip install -q --python .venv/lowest fpdf2 hypothesis pytest
+	.venv/lowest/bin/pytest $(CORE_TESTS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

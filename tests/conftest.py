@@ -1,12 +1,11 @@
 import logging
 import random
 import sys
-from typing import NamedTuple
 
 import pytest
 from chat import chat  # noqa: F401
 from hypothesis import HealthCheck, settings
-from samples import topical_rows, write
+from samples import Result, topical_rows, write
 from services import cluster, store, t5_small  # noqa: F401
 
 import unigraphy
@@ -17,12 +16,6 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import json
 import re
 from dataclasses import dataclass, field
 
+import yaml
 from werkzeug import Request, Response
 
 
@@ -43,7 +44,11 @@ class Hub:
             )
             return answer({"url": f"{request.host_url}{name}"})
         if path == "/api/validate-yaml":
-            return answer({})
+            header = yaml.safe_load(json.loads(body)["content"].split("---\n")[1])
+            results = [result for model in header.get("model-index", []) for result in model["results"]]
+            if all(re.fullmatch(r"[\w.-]+", one["dataset"]["type"], re.ASCII) for one in results):
+                return answer({})
+            return answer({"errors": [{"message": "dataset.type is not valid"}]}, 400)
         if path.endswith("/info/lfs/objects/batch"):
             objects = json.loads(body)["objects"]
             return answer(

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import yaml
@@ -16,6 +17,12 @@ TOPICS = [
     "tonatiuh metztli citlalin mixtli quiahuitl ehecatl ilhuicatl yohualli",
 ]
 TOPICS = [topic.split() for topic in TOPICS]
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
 
 
 def topical_rows(count, draw):
@@ -98,7 +105,18 @@ def overlapping_files(folder):
 def start(*arguments, **options):
     """The command as a process of its own."""
     command = [sys.executable, "-m", "unigraphy", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options
+    )
+
+
+def finish(process, seconds=240):
+    """A process that takes longer is killed, so that a test fails and does not hang."""
+    try:
+        out, err = process.communicate(timeout=seconds)
+    finally:
+        process.kill()
+    return Result(process.returncode, out, err)
 
 
 def archaic(word):

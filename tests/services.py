@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -71,30 +72,39 @@ def store():
     store.server.shutdown()
 
 
+@contextmanager
+def ray_home():
+    """The home folder and the environment under which Ray touches only loopback."""
+    with tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as home:
+        path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+        with environment(quiet_environment(Path(home)) | {"RAY_TMPDIR": home, "PATH": path}):
+            yield Path(home)
+
+
 @pytest.fixture(scope="module")
 def cluster(store):
     """A head that only plans, with the jobs server, and two nodes that work."""
     import ray
     from ray.cluster_utils import Cluster
 
-    with tempfile.TemporaryDirectory(prefix="ray") as home:
-        settings = quiet_environment(Path(home)) | {"RAY_TMPDIR": home}
-        with environment(settings | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}):
-            cluster, port = Cluster(), free_port()
-            quick = {
-                "health_check_period_ms": 1000,
-                "health_check_failure_threshold": 2,
-                "health_check_initial_delay_ms": 0,
-            }
-            cluster.add_node(num_cpus=0, include_dashboard=True, dashboard_port=port, _system_config=quick)
-            cluster.add_worker = lambda: cluster.add_node(num_cpus=1, memory=4 << 30)
-            cluster.add_worker()
-            cluster.add_worker()
-            cluster.jobs_address = f"http://127.0.0.1:{port}"
-            ray.init(cluster.address, logging_level=logging.ERROR)
-            yield cluster
-            ray.shutdown()
-            cluster.shutdown()
+    with ray_home():
+        cluster, port = Cluster(), free_port()
+        quick = {
+            "health_check_period_ms": 1000,
+            "health_check_failure_threshold": 2,
+            "health_check_initial_delay_ms": 0,
+        }
+        cluster.add_node(num_cpus=0, include_dashboard=True, dashboard_port=port, _system_config=quick)
+        cluster.add_worker = lambda: cluster.add_node(
+            num_cpus=1, memory=4 << 30, runtime_env_dir_name=uuid.uuid4().hex
+        )
+        cluster.add_worker()
+        cluster.add_worker()
+        cluster.jobs_address = f"http://127.0.0.1:{port}"
+        ray.init(cluster.address, logging_level=logging.ERROR)
+        yield cluster
+        ray.shutdown()
+        cluster.shutdown()
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,18 @@
 """How numba compiles our loops."""
 
+from collections.abc import Callable
+
 from numba import njit
 
-kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-helper = njit(fastmath=True, error_model="numpy", forceinline=True)
+_OPTIONS = {"fastmath": True, "error_model": "numpy"}
+
+helper = njit(forceinline=True, **_OPTIONS)
+"""For a function that only kernels call."""
+
+
+def kernel(function: Callable) -> Callable:
+    """Compile on first use, and keep the result beside the source or else in the user's cache folder."""
+    try:
+        return njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither can be written, so each process compiles for itself
+        return njit(nogil=True, **_OPTIONS)(function)

@@ -1,5 +1,6 @@
 """Faults in the user's input, which the command line tells in one message."""
 
+import os
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from importlib.util import find_spec
@@ -21,10 +22,15 @@ def raise_failures(failures: Mapping[str, str]) -> None:
         raise UserError("\n".join(f"{name} failed: {reason}" for name, reason in failures.items()))
 
 
+NOT_ON_WINDOWS = ("triton", "fasttext", "glove")
+"""They have no build for it, so the extras leave them out there."""
+
+
 def require_extra(extra: str, *modules: str) -> None:
     """Fail before any work if an optional dependency is missing."""
     for module in modules:
         if find_spec(module) is None:
-            raise UserError(
-                f"{module} is not installed. In unigraphy's source folder, run: pip install '.[{extra}]'"
-            )
+            advice = f'In unigraphy\'s source folder, run: pip install ".[{extra}]"'
+            if os.name == "nt" and module in NOT_ON_WINDOWS:
+                advice = "It has no build for Windows. Use Linux, as in the Windows Subsystem for Linux."
+            raise UserError(f"{module} is not installed. {advice}")

@@ -1,17 +1,19 @@
-import inspect
 import os
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from unigraphy import UserError, train
+from unigraphy.schemas.settings import WIDEST_GPU_WINDOW
 
 torch, triton = pytest.importorskip("torch"), pytest.importorskip("triton")
 
-INTEGERS = {"words": "i32", "reaches": "i32", "draws": "i32", "rows": "i32", "pairs": "i32", "starts": "i64"}
+CARDS = {"T4": (75, 65_536), "A100": (80, 166_912), "L40S": (89, 101_376), "H100": (90, 232_448)}
+"""Each one's compute capability, and the bytes of shared memory that a program may have."""
 
 
 def test_the_kernels_in_tritons_interpreter():
@@ -20,46 +22,67 @@ def test_the_kernels_in_tritons_interpreter():
     assert done.returncode == 0, done.stdout
 
 
-@pytest.mark.parametrize(
-    ("name", "constants"),
-    [
-        ("gather", {"ROW": 512}),
-        ("scatter", {"ROW": 512}),
-        ("descend", {"SIDE": 64, "CBOW": False}),
-        ("descend", {"SIDE": 64, "CBOW": True}),
-        ("fit", {}),
-    ],
-)
-def test_each_kernel_compiles_for_an_h100(name, constants, tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def launches(corpus, tmp_path_factory):
+    """The arguments with which trainings launch each kernel, at the ends of every range that shapes one."""
+    from unigraphy.embeddings.gpu import bags, device, glove, predictive
+
+    found = defaultdict(list)
+
+    def record(kernel, *arguments, grid, warmup, **options):
+        found[kernel].append((arguments, options))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(triton.JITFunction, "run", record)
+        for module in (bags, device, glove, predictive):
+            patch.setattr(module, "open_device", lambda arrays=(): torch.device("cpu"))
+        for settings in [
+            {"dim": 300},
+            {"dim": 300, "arch": "cbow", "recipe": "plain"},
+            {"dim": 4096, "window": WIDEST_GPU_WINDOW, "negatives": 500, "recipe": "plain"},
+            {"dim": 1, "window": WIDEST_GPU_WINDOW, "negatives": 1, "arch": "cbow", "recipe": "plain"},
+            {"model": "glove", "dim": 4096, "window": 500, "recipe": "plain"},
+        ]:
+            with np.errstate(all="ignore"):  # no kernel runs, so the arrays hold anything
+                train(corpus, tmp_path_factory.mktemp("model"), device="cuda", epochs=1, **settings)
+    return found
+
+
+@pytest.mark.parametrize("card", CARDS)
+def test_every_launch_fits_the_card(launches, card):
+    """Compiled as `JITFunction.run` does it, since the hints about alignment change the memory needed."""
     from triton.backends.compiler import GPUTarget
+    from triton.compiler import ASTSource, make_backend
+    from triton.runtime.jit import create_function_from_signature
 
-    from unigraphy.embeddings.gpu import kernels
-
-    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
-    kernel, scalars = (
-        getattr(kernels, name),
-        {int: "i32", float: "fp32", triton.language.constexpr: "constexpr"},
-    )
-    signature = {
-        name: scalars.get(parameter.annotation, "*" + INTEGERS.get(name, "fp32"))
-        for name, parameter in inspect.signature(kernel.fn).parameters.items()
-    }
-    compiled = triton.compile(
-        triton.compiler.ASTSource(kernel, signature, constants), GPUTarget("cuda", 90, 32)
-    )
-    assert compiled.asm["cubin"] and compiled.metadata.shared <= 227 << 10
+    capability, limit = CARDS[card]
+    target = GPUTarget("cuda", capability, 32)
+    backend, needs = make_backend(target), {}
+    for kernel, calls in launches.items():
+        bind = create_function_from_signature(kernel.signature, kernel.params, backend)
+        for arguments, options in calls:
+            bound, specialization, extra = bind(*arguments, **options)
+            if (key := (kernel.__name__, str(specialization))) not in needs:
+                settings, *source = kernel._pack_args(backend, options, bound, specialization, extra)
+                compiled = triton.compile(ASTSource(kernel, *source), target, settings.__dict__)
+                needs[key] = compiled.metadata.shared
+    assert {name for name, _ in needs} == {"gather", "scatter", "adagrad", "skipgram", "cbow", "fit"}
+    assert {key: need for key, need in needs.items() if need > limit} == {}
 
 
-def test_without_a_gpu(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+def test_a_window_too_wide_for_a_gpu(corpus, tmp_path):
+    with pytest.raises(UserError, match="on a GPU the window is at most 32, not 33"):
+        train(corpus, tmp_path, device="cuda", window=33)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_without_a_gpu(corpus, tmp_path):
     with pytest.raises(UserError, match="finds no GPU"):
         train(corpus, tmp_path, device="cuda")
 
 
-def test_a_model_too_large_for_the_gpu(monkeypatch):
-    from unigraphy.embeddings.gpu.device import open_device
+def test_a_model_too_large_for_the_gpu():
+    from unigraphy.embeddings.gpu.device import check_room
 
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda: (8e9, 16e9))
     with pytest.raises(UserError, match=r"needs 13\.1 GB, and the GPU has 8\.0 GB free"):
-        open_device([np.broadcast_to(np.float32(0), (10_000_000, 300))])
+        check_room([np.broadcast_to(np.float32(0), (10_000_000, 300))], free=8_000_000_000)

@@ -114,6 +114,14 @@ def test_retries_keep_to_the_rate(server, ask):
     assert len(server.seen) >= 7 and server.seen[-1][0] - start >= 6 * 0.05
 
 
+def test_the_wait_in_geminis_reply_is_kept(server, ask):
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "0.6s"}]
+    refusal = 429, [{"error": {"code": 429, "status": "RESOURCE_EXHAUSTED", "details": details}}]
+    server.script = lambda prompt, model: refusal if len(server.seen) == 1 else said(best(prompt))
+    assert ask(at_once=1).score == 1
+    assert server.seen[1][0] - server.seen[0][0] >= 0.6
+
+
 def test_the_cap_stops_the_spending_and_the_run_resumes(server, ask, cli, benchmark):
     with pytest.raises(UserError, match="the cap stopped it"):
         ask(max_requests=4)

@@ -39,7 +39,7 @@ def assert_a_rerun_finishes(job, expected, out):
     assert refresh(job, out=out, workers=1).latest == 2
     assert contents(Corpus.open(f"{out}/latest")) == expected
     corpus = Corpus.open(f"{out}/corpus")
-    assert corpus.folder.files().keys() == {*corpus.manifest.files, "manifest.json"}
+    assert corpus.folder.files().keys() == {*corpus.manifest.files, "manifest.json", ".huggingface.yaml"}
 
 
 def refresh_in_a_fork(job, seconds):

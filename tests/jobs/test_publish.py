@@ -72,6 +72,15 @@ def test_the_card(hub, tmp_path):
     assert run_code_of(card)["vectors"].shape == (2, 16)
 
 
+@pytest.mark.parametrize(("name", "identifier"), [("oración.tsv", "oracion-tsv"), ("文", "benchmark")])
+def test_a_benchmark_with_any_name(hub, tmp_path, name, identifier):
+    from huggingface_hub import ModelCard
+
+    job = released(tmp_path, benchmarks={"path": "ranking.tsv", "name": name})[1]
+    result = ModelCard(publish(job, "me/m").card).data.eval_results[0]
+    assert (result.dataset_name, result.dataset_type) == (name, identifier)
+
+
 def test_a_corpus_as_a_data_set(hub, tmp_path):
     release, job = released(tmp_path)
     assert len(run_code_of(publish(job, "me/c", corpus=True).card)["rows"]) == release.corpus.total("kept")

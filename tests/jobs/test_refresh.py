@@ -1,3 +1,4 @@
+import os
 import random
 import shlex
 import shutil
@@ -112,6 +113,7 @@ def test_a_time_that_daylight_saving_repeats_comes_once():
     assert (first.day, times.next_after(first).day) == (3, 4)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="it needs a POSIX shell")
 def test_the_crontab_line_refreshes(cli, tmp_path):
     job = write_job(tmp_path / "it's 100% $HOME")
     line = cli("schedule", job, "--cron", "0 3 * * mon", "--print", "crontab").out
@@ -129,7 +131,7 @@ def test_the_systemd_timer(cli, tmp_path):
     calendars = [value for name, _, value in values if name == "OnCalendar"]
     assert calendars == [f"{days} 03:30:00 America/Mexico_City" for days in ("*-*-01", "Mon *-*-*")]
     command = next(shlex.split(value) for name, _, value in values if name == "ExecStart")
-    assert command[-2:] == ["refresh", str(job).replace("%", "%%")]
+    assert command[-2:] == ["refresh", job.as_posix().replace("%", "%%")]
     if shutil.which("systemd-analyze"):
         subprocess.run(["systemd-analyze", "calendar", *calendars], check=True)
 

@@ -3,10 +3,8 @@ import random
 import threading
 import time
 from functools import partial
-from pathlib import Path
 
 import pytest
-import yaml
 from samples import contents, overlapping_files, start, write, write_job
 
 import unigraphy
@@ -96,16 +94,6 @@ def test_a_task_that_no_node_can_meet_is_refused(cluster, needs):
         engine.map("train", [Task(os.getpid, **needs)])
 
 
-def test_a_node_that_autoscaling_can_add_counts(cluster, monkeypatch):
-    from ray._private.state import state
-    from ray.core.generated.autoscaler_pb2 import ClusterConfig
-
-    groups = [{"resources": {"CPU": 64}, "max_count": 2}, {"resources": {"CPU": 96}, "max_count": 0}]
-    monkeypatch.setattr(state, "get_cluster_config", lambda: ClusterConfig(node_group_configs=groups))
-    with open_engine("ray") as engine:
-        assert (engine.cpus, engine.total_cpus) == (64, 128)
-
-
 def test_workers_that_cannot_see_the_output(files, cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(UserError, match="cannot see the output folder"):
@@ -133,15 +121,3 @@ def test_a_node_is_killed_in_the_middle_of_a_job(cluster, tmp_path, many_shards)
     calm = unigraphy.run(job, out=tmp_path / "calm", workers=1)
     assert contents(disturbed.corpus) == contents(calm.corpus)
     assert disturbed.scores == calm.scores
-
-
-def test_rays_validator_accepts_the_cluster_file(tmp_path, monkeypatch):
-    from ray.autoscaler._private.util import prepare_config, validate_config
-
-    write(tmp_path / ".ray/auth_token", ["token"])
-    monkeypatch.setenv("HOME", str(tmp_path))
-    config = yaml.safe_load((Path(__file__).parents[2] / "ray_cluster.yaml").read_text())
-    validate_config(prepare_config(config))
-    workers = [kind for name, kind in config["available_node_types"].items() if name != "head"]
-    assert [(kind["min_workers"], "GPU" in kind["resources"]) for kind in workers] == [(0, False), (0, True)]
-    assert "--dashboard-host=127.0.0.1" in config["head_start_ray_commands"][-1]

@@ -26,6 +26,7 @@ from unigraphy.storage import Location, PathLike
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8265"
 SECONDS_BETWEEN_POLLS = 1
+SECONDS_TO_INSTALL = 3600  # on each node; Ray's own ten minutes are too few for torch
 PATIENCE = 120  # seconds for which a cluster may stay silent while we wait
 
 
@@ -55,10 +56,16 @@ class Cluster:
         job, file = read_job(job_file)
         with tempfile.TemporaryDirectory() as folder, self._asking():
             pack(job, file, out, Path(folder))
+            runtime: dict[str, Any] = {"working_dir": folder}
+            if install:
+                runtime |= {
+                    "pip": _requirements(job, file),
+                    "config": {"setup_timeout_seconds": SECONDS_TO_INSTALL},
+                }
             return self._client.submit_job(
                 entrypoint=f"python -m unigraphy {'refresh' if refresh else 'run'} job.yaml --engine ray",
                 submission_id=f"unigraphy-{uuid.uuid4().hex[:12]}",
-                runtime_env={"working_dir": folder} | ({"pip": _requirements(job, file)} if install else {}),
+                runtime_env=runtime,
             )
 
     def status(self, job: str) -> str:
@@ -143,9 +150,16 @@ def pack(job: Job, file: Location, out: PathLike | None, folder: Path) -> None:
 
 
 def _requirements(job: Job, file: Location) -> list[str]:
+    """The libraries that the job needs on a Linux node, whatever system it is submitted from."""
+    from packaging.requirements import Requirement
+
     extras = {"", *(extra for settings in job.grid().values() for extra in settings.extras())}
     extras |= {*["llm"] * bool(job.llms), *["hub"] * bool(job.publish)}
     for source in job.sources:
         extras |= Models.of(source, file.parent, file.parent).extras
-    listed = (re.fullmatch(r"(.*?)(?:; extra == '(.*)')?", line) for line in requires("unigraphy") or [])
-    return [found[1] for found in listed if found and (found[2] or "") in extras]
+    needed = []
+    for line in requires("unigraphy") or []:
+        marker = Requirement(line).marker
+        if not marker or any(marker.evaluate({"extra": extra, "sys_platform": "linux"}) for extra in extras):
+            needed.append(line.partition(";")[0])
+    return needed

@@ -16,6 +16,7 @@ from unigraphy.progress import log
 from unigraphy.schemas.manifests import JobManifest, ModelManifest
 from unigraphy.schemas.releases import Latest, Refreshes, ReleaseManifest
 from unigraphy.schemas.scores import Difference, Scores
+from unigraphy.schemas.tables import DATASETS_FILE
 from unigraphy.storage import Location, PathLike, content_key
 from unigraphy.storage.output import MANIFEST, WORK
 
@@ -105,6 +106,7 @@ def _release(
         names += [f"models/{model}/{name}" for name in [*ModelManifest.open(place).files, MANIFEST]]
     for name in names:
         (plan.out / name).copy_to(folder / name)
+    (plan.out / "corpus" / DATASETS_FILE).copy_to(folder / "corpus" / DATASETS_FILE)
     sizes = folder.files()
     manifest = ReleaseManifest(
         key=job.key,

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import time
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -73,8 +74,10 @@ class Client:
                         )
                         if (status < 500 and status not in (408, 409, 429)) or "insufficient_quota" in fault:
                             raise NoReply(fault) from None
-                        with suppress(KeyError, ValueError):
-                            wait = float(error.response.headers["retry-after"])
+                        if (asked := _asked_wait(error.response)) is not None:
+                            wait = asked
+                            # The quota is the key's, so the requests that have not started wait too.
+                            self._next_start = max(self._next_start, time.monotonic() + wait)
                     except openai.APIConnectionError:
                         fault = f"{self.llm.endpoint} cannot be reached"
                     if number == TRIES:
@@ -145,6 +148,14 @@ class Client:
 
     def _scrubbed(self, text: str) -> str:
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+
+
+def _asked_wait(response: Any) -> float | None:
+    """In seconds. Gemini gives it in the body, as `RetryInfo.retryDelay`, and the others in a header."""
+    if in_body := re.search(r'"retryDelay"\s*:\s*"(\d+(?:\.\d+)?)s"', response.text):
+        return float(in_body[1])
+    in_header = re.fullmatch(r"\d+(\.\d+)?", response.headers.get("retry-after", "").strip())
+    return float(in_header[0]) if in_header else None
 
 
 def run_blocking(work: Coroutine[Any, Any, T]) -> T:

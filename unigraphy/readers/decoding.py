@@ -5,7 +5,9 @@ import codecs
 import gzip
 import io
 import lzma
+import os
 import re
+import stat
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,6 +26,7 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5\xcc][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 _PLAIN = bytes(range(1, 128))
 _ADVICE = "Save the file as UTF-8, or give its encoding."
+_CMD_ADVICE = " In cmd, `chcp 65001` makes `echo` write UTF-8."
 
 
 def _zstandard(stream: Any) -> Any:
@@ -62,6 +65,10 @@ def open_bytes(file: Location) -> Iterator[BinaryIO]:
 def file_blocks(file: PathLike, encoding: str | None = None) -> Iterator[str]:
     """The text of a file that the user named, or of standard input."""
     is_piped = file == STANDARD_INPUT
+    if is_piped and os.name == "nt" and stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode):
+        encoding = (
+            encoding or "utf-8"
+        )  # cmd's own code page cannot be told from Windows-1252, so it is refused
     with nullcontext(sys.stdin.buffer) if is_piped else open_bytes(Location.parse(file)) as stream:
         yield from text_blocks(stream, "standard input" if is_piped else file, encoding)
 
@@ -101,7 +108,8 @@ def text_blocks(stream: BinaryIO, name: object, encoding: str | None = None) -> 
         except UnicodeDecodeError as error:
             place = line + error.object[: error.start].decode(error.encoding, "ignore").count("\n")
             byte = error.object[error.start]
-            raise UserError(f"{name}, line {place}: byte {byte:#04x} is not {chosen}. {_ADVICE}") from None
+            advice = _ADVICE + _CMD_ADVICE * (os.name == "nt" and name == "standard input")
+            raise UserError(f"{name}, line {place}: byte {byte:#04x} is not {chosen}. {advice}") from None
         if first:
             text, first = text.removeprefix("\ufeff"), False
         end = len(text) if is_last else text.rfind("\n") + 1

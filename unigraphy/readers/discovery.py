@@ -31,9 +31,8 @@ def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, 
     if not root.is_folder():
         raise UserError(f"{pattern} does not exist.")
 
-    entries = root.entries(recursive=len(parts) != 1 or parts == ["**"])
     try:
-        files = [root.at(entry.path) for entry in entries if entry.is_file]
+        files = [root / name for name in root.files(recursive=len(parts) != 1 or parts == ["**"])]
     except UnicodeDecodeError as error:
         raise UserError(
             f"the name of {error.object.decode(errors='replace')} is not UTF-8. Rename it."

@@ -78,7 +78,7 @@ class Manifest(Record):
 
     def damaged(self, folder: Location) -> str | None:
         """The first of the manifest's files that is missing or has another size."""
-        found = folder.filesystem.get_file_info([(folder / name).path for name in self.files])
+        found = folder.filesystem.get_file_info([(folder / name).store_path for name in self.files])
         return next(
             (n for n, info in zip(self.files, found, strict=True) if info.size != self.files[n]), None
         )

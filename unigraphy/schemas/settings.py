@@ -12,6 +12,7 @@ from unigraphy.schemas.checking import AnyCase, OneOrMany, Strict
 from unigraphy.storage import content_key
 
 MAX_GRID = 5_000
+WIDEST_GPU_WINDOW = 32  # a wider one would not fit in a T4's shared memory
 
 # Settings that only some models have. Every model has the rest.
 _PREDICTIVE = {"word2vec", "fasttext"}
@@ -81,6 +82,8 @@ class Settings(Strict):
             raise ValueError("the plain recipe has no alignment.")
         if self.device == "cuda" and (self.model == "lsa" or self.backend == "reference"):
             raise ValueError("LSA and the reference back end train on the CPU only.")
+        if self.device == "cuda" and self.model in _PREDICTIVE and self.window > WIDEST_GPU_WINDOW:
+            raise ValueError(f"on a GPU the window is at most {WIDEST_GPU_WINDOW}, not {self.window}.")
         return self
 
     def values(self) -> dict[str, Any]:

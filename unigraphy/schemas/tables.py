@@ -1,5 +1,7 @@
 """The columns of a stored corpus. docs/formats.md describes each."""
 
+from collections.abc import Iterable
+
 import pyarrow as pa
 
 KEPT = pa.schema(
@@ -25,6 +27,21 @@ REJECTED = pa.schema([*KEPT, ("reason", pa.string())])
 
 SCHEMAS = {"kept": KEPT, "removed": REMOVED, "rejected": REJECTED}
 INDEX = "index"
+
+DATASETS_FILE = ".huggingface.yaml"
+"""It tells the datasets library which of a corpus folder's files hold the rows."""
+
+
+def dataset_configs(fates: Iterable[str]) -> list[dict]:
+    """What that library and the Hub take as `configs`. The kept rows are the default."""
+    return [
+        {
+            "config_name": "default" if fate == "kept" else fate,
+            "data_files": [{"split": "train", "path": f"{fate}/*.parquet"}],
+        }
+        for fate in fates
+    ]
+
 
 DUPLICATE, BENCHMARK = "duplicate", "benchmark"
 """The reasons for removing a row."""

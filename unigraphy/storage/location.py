@@ -6,12 +6,14 @@ import io
 import os
 import posixpath
 import re
+import shutil
 import tempfile
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -23,23 +25,26 @@ if TYPE_CHECKING:  # pyarrow is imported on first use: `normalize` answers a lin
 
 PathLike = str | os.PathLike[str]
 UNFINISHED = re.compile(r"\.[0-9a-f]{32}\.unfinished")
+WINDOWS_WAITS = (0.05, 0.2, 0.5, 1)  # seconds
 
 
 @cache
-def _filesystem(scheme: str, authority: str, query: str) -> pyarrow.fs.FileSystem:
+def _store(scheme: str, authority: str, query: str) -> tuple[pyarrow.fs.FileSystem, str]:
+    """The file system, and what its own paths begin with: a bucket, a container, or only a slash."""
     import pyarrow.fs
 
     if not scheme:
-        return pyarrow.fs.LocalFileSystem()
+        return pyarrow.fs.LocalFileSystem(), ""
     try:
-        return pyarrow.fs.FileSystem.from_uri(f"{scheme}://{authority}?{query}")[0]
-    except (ValueError, NotImplementedError) as error:
+        filesystem, path = pyarrow.fs.FileSystem.from_uri(f"{scheme}://{authority}/name?{query}".rstrip("?"))
+    except (ValueError, NotImplementedError, ImportError) as error:
         raise UserError(f"{scheme}://{authority} cannot be opened: {error}") from None
+    return filesystem, path.removesuffix("name")
 
 
 @dataclass(frozen=True, order=True)
 class Location:
-    """A file or folder. `path` is absolute on a local disk, and `bucket/key` in an object store."""
+    """A file or folder. `path` is absolute on a local disk, and what follows `://` in a URI."""
 
     path: str
     scheme: str = ""
@@ -53,17 +58,19 @@ class Location:
         text = os.fspath(text)
         if re.search("[\0\ud800-\udfff]", text):
             raise UserError(f"the name {text!a} is not UTF-8 text. Rename the file.")
-        uri = re.fullmatch(r"([a-z][a-z0-9]+)://(.*?)/*(?:\?(\w+=.*))?", text)
-        if uri and uri[1] != "file":
-            if re.match(r"[^/]*:.*@", uri[2]) or re.search(
-                "(?i)key|secret|token|sig=", re.sub("=[^&]*", "=", uri[3] or "")
+        if uri := re.fullmatch(r"(?i)([a-z][a-z0-9+]+)://(.*?)/*(?:\?(\w+=.*))?", text):
+            scheme, path, query = uri[1].lower(), uri[2], uri[3] or ""
+            if scheme == "file":
+                return cls.parse(_file_uri_path(path))
+            if re.match(r"[^/]*:.*@", path) or re.search(
+                "(?i)key|secret|token|sig=", re.sub("=[^&]*", "=", query)
             ):
-                raise UserError(f"a {uri[1]}:// URI must not hold keys. Set them in the environment.")
-            return cls(uri[2], uri[1], uri[3] or "")
-        path = os.path.expanduser(uri[2] if uri else text)
-        if base and not os.path.isabs(path):
+                raise UserError(f"a {scheme}:// URI must not hold keys. Set them in the environment.")
+            return cls(path, scheme, query)
+        path = os.path.expanduser(text)
+        if base and not base.is_local and not os.path.isabs(path):
             return base.at(posixpath.normpath(f"{base.path}/{path.replace(os.sep, '/')}"))
-        return cls(os.path.abspath(path).replace(os.sep, "/"))
+        return cls(os.path.abspath(os.path.join(base.path, path) if base else path).replace(os.sep, "/"))
 
     def at(self, path: str) -> Location:
         """Another place in the same store."""
@@ -81,7 +88,7 @@ class Location:
 
     @property
     def parent(self) -> Location:
-        return self.at(posixpath.dirname(self.path))
+        return self.at((os.path if self.is_local else posixpath).dirname(self.path))
 
     @property
     def is_local(self) -> bool:
@@ -89,10 +96,21 @@ class Location:
 
     @property
     def filesystem(self) -> pyarrow.fs.FileSystem:
-        return _filesystem(self.scheme, self.path.partition("/")[0], self.query)
+        return _store(self.scheme, self.path.partition("/")[0], self.query)[0]
+
+    @property
+    def store_path(self) -> str:
+        """The path that `filesystem` takes."""
+        if self.is_local:
+            return self.path
+        authority, _, rest = self.path.partition("/")
+        return (_store(self.scheme, authority, self.query)[1] + rest).rstrip("/") or "/"
 
     def is_within(self, other: Location) -> bool:
-        return self.scheme == other.scheme and f"{self.path}/".startswith(f"{other.path.rstrip('/')}/")
+        inner, outer = f"{self.path}/", f"{other.path.rstrip('/')}/"
+        if self.is_local:  # Windows ignores letter case
+            inner, outer = os.path.normcase(inner), os.path.normcase(outer)
+        return self.scheme == other.scheme and inner.startswith(outer)
 
     def real(self) -> Location:
         """Where links lead."""
@@ -102,7 +120,7 @@ class Location:
         return self.path.removeprefix(folder.path).lstrip("/")
 
     def info(self) -> pyarrow.fs.FileInfo:
-        return self.filesystem.get_file_info(self.path)
+        return self.filesystem.get_file_info(self.store_path)
 
     def is_file(self) -> bool:
         return os.path.isfile(self.path) if self.is_local else self.info().is_file
@@ -120,15 +138,15 @@ class Location:
         """What a folder holds; nothing if it does not exist."""
         from pyarrow.fs import FileSelector
 
-        return self.filesystem.get_file_info(FileSelector(self.path, True, recursive))
+        return self.filesystem.get_file_info(FileSelector(self.store_path, True, recursive))
 
-    def files(self) -> dict[str, int]:
+    def files(self, recursive: bool = True) -> dict[str, int]:
         """The size of every file below a folder, by its path from there."""
-        found = [info for info in self.entries(recursive=True) if info.is_file]
-        return {info.path.removeprefix(self.path).lstrip("/"): info.size for info in found}
+        found, root = [info for info in self.entries(recursive) if info.is_file], self.store_path.lstrip("/")
+        return {info.path.lstrip("/").removeprefix(root).lstrip("/"): info.size for info in found}
 
     def open(self) -> pa.NativeFile:
-        return self.filesystem.open_input_file(self.path)
+        return self.filesystem.open_input_file(self.store_path)
 
     def stream(self) -> BinaryIO:
         """For reading from the start. Python's own files are quicker to open than Arrow's."""
@@ -160,11 +178,12 @@ class Location:
             if self.is_local:
                 with draft.open("rb+") as written:
                     os.fsync(written.fileno())
-                draft.replace(self.path)
+                _when_free(partial(os.replace, draft, self.path), self)
             else:
                 _transfer(Location.parse(draft), self)
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):  # the next run sweeps it up
+                draft.unlink()
 
     def write_bytes(self, content: bytes) -> None:
         with self.create() as draft:
@@ -176,17 +195,47 @@ class Location:
             Path(target.path).parent.mkdir(parents=True, exist_ok=True)
             with suppress(OSError):  # not every disk has hard links
                 return os.link(self.path, target.path)
-        return self.filesystem.copy_file(self.path, target.path)
+        return self.filesystem.copy_file(self.store_path, target.store_path)
 
     def delete(self) -> None:
         with suppress(FileNotFoundError):
-            if self.is_folder():
-                self.filesystem.delete_dir(self.path)
+            if self.is_local:
+                is_tree = os.path.isdir(self.path) and not os.path.islink(self.path)
+                _when_free(partial(shutil.rmtree if is_tree else os.unlink, self.path), self)
+            elif self.is_folder():
+                self.filesystem.delete_dir(self.store_path)
             else:
-                self.filesystem.delete_file(self.path)
+                self.filesystem.delete_file(self.store_path)
+
+
+def _file_uri_path(path: str) -> str:
+    """From what follows `file://`: a host, if any, and a path with percent signs for special letters."""
+    from urllib.request import url2pathname
+
+    host, _, rest = path.partition("/")
+    is_here = host in ("", "localhost")
+    return url2pathname(
+        f"/{rest}" if is_here else f"//{path}" if os.name == "nt" and ":" not in host else path
+    )
+
+
+def _when_free(change: Callable[[], None], place: Location) -> None:
+    """Windows replaces or deletes no open file, and its virus scanners open every new one for a moment."""
+    for seconds in WINDOWS_WAITS if os.name == "nt" else ():
+        with suppress(PermissionError):
+            return change()
+        time.sleep(seconds)
+    try:
+        return change()
+    except PermissionError as error:
+        if os.name != "nt":
+            raise
+        raise PermissionError(
+            f"{place} is open in another program, or read-only. Close it, and try again."
+        ) from error
 
 
 def _transfer(source: Location, target: Location) -> None:
     from pyarrow.fs import copy_files
 
-    copy_files(source.path, target.path, source.filesystem, target.filesystem)
+    copy_files(source.store_path, target.store_path, source.filesystem, target.filesystem)

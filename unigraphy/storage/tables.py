@@ -10,9 +10,11 @@ from unigraphy.storage.location import Location
 
 
 def write_table(table: pa.Table, file: Location) -> None:
-    with file.create() as draft:
-        # Dictionaries and statistics of running text cost time and save nothing.
-        pq.write_table(table, draft, use_dictionary=False, write_statistics=False, write_page_checksum=True)
+    # Dictionaries and statistics of running text cost time and save nothing.
+    options = {"use_dictionary": False, "write_statistics": False, "write_page_checksum": True}
+    with file.create() as draft, pq.ParquetWriter(draft, table.schema, **options) as writer:
+        if len(table):  # the datasets library cannot open a file with an empty row group
+            writer.write_table(table)
 
 
 def read_table(file: Location, columns: Sequence[str] | None = None) -> pa.Table:
@@ -25,14 +27,19 @@ def read_table(file: Location, columns: Sequence[str] | None = None) -> pa.Table
 
 def write_arrow(table: pa.Table, file: Location) -> None:
     """Uncompressed, so that a reader can map the file and touch only what it needs."""
-    with file.create() as draft, pa.ipc.new_file(str(draft), table.schema) as writer:
+    with (
+        file.create() as draft,
+        pa.OSFile(str(draft), "wb") as stream,
+        pa.ipc.new_file(stream, table.schema) as writer,
+    ):
         writer.write_table(table.combine_chunks())
 
 
 def read_arrow(file: Location, columns: Sequence[str] | None = None) -> pa.Table:
     try:
         if file.is_local:
-            table = pa.ipc.open_file(pa.memory_map(file.path)).read_all()
+            with pa.memory_map(file.path) as mapped:  # the table keeps the mapping, but not the file, open
+                table = pa.ipc.open_file(mapped).read_all()
         else:
             with file.open() as stream:
                 names = pa.ipc.open_file(stream).schema.names

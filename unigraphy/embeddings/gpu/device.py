@@ -1,6 +1,8 @@
-"""The GPU's memory, and the brakes that keep its thousands of simultaneous steps stable."""
+"""The GPU's memory, and the update scales that keep its thousands of simultaneous steps stable."""
 
+import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,7 +12,7 @@ from unigraphy.errors import UserError
 
 SPARE_BYTES = 1 << 30  # for a batch, and for torch itself
 LEAST_BATCHES = 400  # in an epoch, so that a small corpus gets small batches
-MOST_STEPS = 6
+MOST_UPDATES = 6  # of full size, for one row in one batch
 
 
 def open_device(arrays: Sequence[np.ndarray] = ()) -> torch.device:
@@ -19,28 +21,36 @@ def open_device(arrays: Sequence[np.ndarray] = ()) -> torch.device:
         return torch.device("cpu")
     if not torch.cuda.is_available():
         raise UserError("device is cuda, but torch finds no GPU. Use the device cpu.")
-    needed, free = sum(array.nbytes for array in arrays) + SPARE_BYTES, torch.cuda.mem_get_info()[0]
+    try:
+        Path(triton.knobs.cache.dir).mkdir(parents=True, exist_ok=True)
+    except OSError:  # there is no home folder to keep the compiled kernels in
+        triton.knobs.cache.dir = tempfile.mkdtemp(prefix="triton")
+    torch.cuda.empty_cache()  # what an earlier step of this process let go counts as free
+    check_room(arrays, free=torch.cuda.mem_get_info()[0])
+    return torch.device("cuda")
+
+
+def check_room(arrays: Sequence[np.ndarray], free: int) -> None:
+    needed = sum(array.nbytes for array in arrays) + SPARE_BYTES
     if needed > free:
         raise UserError(
             f"this model needs {needed / 1e9:.1f} GB, and the GPU has {free / 1e9:.1f} GB free. "
             "Lower dim, raise min_count, or use the device cpu."
         )
-    return torch.device("cuda")
 
 
 def upload(array: np.ndarray, device: torch.device) -> torch.Tensor:
     return torch.tensor(array, device=device)
 
 
-def download(tensors: Sequence[torch.Tensor], arrays: Sequence[np.ndarray]) -> None:
-    for tensor, array in zip(tensors, arrays, strict=True):
-        torch.from_numpy(array).copy_(tensor)
+def download(tensor: torch.Tensor, into: np.ndarray) -> None:
+    torch.from_numpy(into).copy_(tensor)
 
 
-def brakes(expected_steps: np.ndarray) -> np.ndarray:
-    """What to scale each row's updates by, given how many it can expect in one batch.
+def update_scales(expected_updates: np.ndarray) -> np.ndarray:
+    """What to multiply each row's updates by, given how many it can expect in one batch.
 
     The steps of a batch do not see each other, so a common row would be moved many times for one
-    error. Such a row has steps to spare.
+    error, and diverge. Such a row gets so many updates that it loses nothing by smaller ones.
     """
-    return (MOST_STEPS / np.maximum(expected_steps, MOST_STEPS)).astype(np.float32)
+    return (MOST_UPDATES / np.maximum(expected_updates, MOST_UPDATES)).astype(np.float32)

@@ -1,42 +1,41 @@
 """GloVe's epochs on a GPU. The pairs are counted on the CPU."""
 
 import numpy as np
+import torch
 import triton
 
-from unigraphy.embeddings.gpu import kernels
-from unigraphy.embeddings.gpu.device import LEAST_BATCHES, brakes, download, open_device, upload
-from unigraphy.embeddings.trainers.common import Epochs
-from unigraphy.embeddings.trainers.glove import Problem
+from unigraphy.embeddings.gpu.device import LEAST_BATCHES, download, open_device, update_scales, upload
+from unigraphy.embeddings.gpu.kernels.blocks import LAUNCH
+from unigraphy.embeddings.gpu.kernels.glove import PAIRS, fit
+from unigraphy.embeddings.problems import Epochs, GloveProblem
 from unigraphy.progress import Advance
 
 MOST_PAIRS = 1 << 16  # in a batch
 
 
 class OnGpu(Epochs):
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: GloveProblem) -> None:
         self.problem, count = problem, len(problem.pairs)
-        self.batch = int(np.clip(count // LEAST_BATCHES, kernels.PAIRS.value, MOST_PAIRS))
+        self.batch = PAIRS.value * max(1, min(count // LEAST_BATCHES, MOST_PAIRS) // PAIRS.value)
         self.pieces = triton.cdiv(count, self.batch)
-        weights = np.bincount(
-            problem.pairs.ravel(), np.repeat(problem.targets[:, 1], 2), len(problem.vectors)
-        )
-        arrays = [
-            problem.pairs,
-            problem.targets,
-            brakes(weights / max(1, self.pieces)),
-            problem.vectors,
-            problem.states,
-        ]
+        pair_weights = np.repeat(problem.targets[:, 1], 2)
+        row_weights = np.bincount(problem.pairs.ravel(), pair_weights, len(problem.vectors))
+        scales = update_scales(row_weights / max(1, self.pieces))
+        arrays = [problem.pairs, problem.targets, scales, problem.vectors, problem.states]
         device = open_device(arrays)
-        self.pairs, self.targets, *self.rows = (upload(array, device) for array in arrays)
+        self.pairs, self.targets, self.scales, self.vectors, self.states = (upload(a, device) for a in arrays)
 
     def run(self, epoch: int, advance: Advance) -> None:
-        settings, width = self.problem.settings, self.problem.vectors.shape[1]
-        for start in self.batch * np.random.default_rng([settings.seed, epoch]).permutation(self.pieces):
-            pairs, targets = self.pairs[start : start + self.batch], self.targets[start : start + self.batch]
-            programs = (triton.cdiv(len(pairs), kernels.PAIRS.value),)
-            kernels.fit[programs](pairs, targets, *self.rows, len(pairs), width, settings.dim, settings.rate)
+        order = np.random.default_rng([self.problem.settings.seed, epoch]).permutation(self.pieces)
+        for start in (self.batch * order).tolist():
+            self.step(self.pairs[start : start + self.batch], self.targets[start : start + self.batch])
             advance()
 
+    def step(self, pairs: torch.Tensor, targets: torch.Tensor) -> None:
+        dim, rate, width = self.problem.settings.dim, self.problem.settings.rate, self.vectors.shape[1]
+        launch = fit[(triton.cdiv(len(pairs), PAIRS.value),)]
+        launch(pairs, targets, self.scales, self.vectors, self.states, len(pairs), width, dim, rate, **LAUNCH)
+
     def settle(self) -> None:
-        download(self.rows[1:], [self.problem.vectors, self.problem.states])
+        download(self.vectors, into=self.problem.vectors)
+        download(self.states, into=self.problem.states)

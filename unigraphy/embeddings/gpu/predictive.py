@@ -5,108 +5,109 @@ import torch
 import triton
 from numpy.lib.stride_tricks import sliding_window_view
 
-from unigraphy.embeddings.gpu import kernels
-from unigraphy.embeddings.gpu.device import LEAST_BATCHES, brakes, download, open_device, upload
+from unigraphy.embeddings.gpu.bags import pass_back, sum_bags
+from unigraphy.embeddings.gpu.device import LEAST_BATCHES, download, open_device, update_scales, upload
+from unigraphy.embeddings.gpu.kernels.blocks import LAUNCH
+from unigraphy.embeddings.gpu.kernels.predictive import CENTRES, NEGATIVES, cbow, skipgram, span
+from unigraphy.embeddings.kernels.predictive import Bags
+from unigraphy.embeddings.problems import Epochs, PredictiveProblem
 from unigraphy.embeddings.tokens import END
-from unigraphy.embeddings.trainers.common import Epochs
-from unigraphy.embeddings.trainers.predictive import Problem
 from unigraphy.embeddings.vocabulary import SKIPPED
-from unigraphy.errors import UserError
 from unigraphy.progress import Advance
 
-MOST_WORDS = 1 << 14  # in a batch: over two tiles for each of an H100's multiprocessors
-SPAN = 512  # tokens that stay together; short, so that no batch is full of one passage's words
-SPANS_AT_ONCE = 1 << 14  # are uploaded together, so that the corpus need not fit in the GPU
-WIDEST_WINDOW = 32
+MOST_WORDS = 1 << 14  # in a batch: about four tiles for each of an H100's multiprocessors
+PASSAGE = 512  # tokens that stay together; short, so that no batch is full of one passage's words
+PASSAGES_AT_ONCE = 1 << 14  # are uploaded together, so that the corpus need not fit in the GPU
+CBOW_UPDATE = 1 / 3  # beside skip-gram's, since a mean of vectors is shorter than they are
+ORDER_BLUR = 1 / 16
+"""In corpus order, a passage still moves by up to this share of the corpus, to keep the batches mixed."""
 
 
 class OnGpu(Epochs):
-    def __init__(self, problem: Problem) -> None:
-        self.problem, settings, vocabulary = problem, problem.settings, problem.vocabulary
-        if settings.window > WIDEST_WINDOW:
-            raise UserError(f"on a GPU the window is at most {WIDEST_WINDOW}, not {settings.window}.")
-        self.device = open_device([problem.inputs, problem.outputs, problem.noise, *problem.bags])
-        self.side = max(kernels.TILE, triton.next_power_of_2(4 * settings.window))
-        kept = vocabulary.counts * np.minimum(1, problem.kept_share[:-1])
-        self.batch = int(np.clip(kept.sum() // LEAST_BATCHES, self.side, MOST_WORDS))
-        self.pieces = -(-len(vocabulary.tokens.ids) // (SPAN * SPANS_AT_ONCE))
+    def __init__(self, problem: PredictiveProblem) -> None:
+        self.problem, vocabulary = problem, problem.vocabulary
+        self.device = device = open_device([problem.inputs, problem.outputs, problem.noise, *problem.bags])
+        kept_counts = vocabulary.counts * np.minimum(1, problem.kept_share[:-1])
+        most_words = min(int(kept_counts.sum()) // LEAST_BATCHES, MOST_WORDS)
+        self.batch = CENTRES.value * max(2, most_words // CENTRES.value)
+        self.pieces = triton.cdiv(len(vocabulary.tokens.ids), PASSAGE * PASSAGES_AT_ONCE)
 
-        # In usual steps.
-        load = self.batch * (1 / 3 if settings.arch == "cbow" else (settings.window + 1) / 6)
-        expected = kept * load / kept.sum()
-        by_entry = np.repeat(expected, np.diff(problem.bags.starts))
-        as_noise = np.bincount(problem.noise, minlength=len(kept)) * load / len(problem.noise)
-        arrays = {
-            **problem.bags._asdict(),
-            **{name: getattr(problem, name) for name in ("inputs", "outputs", "noise", "kept_share")},
-            "word_of_type": vocabulary.word_of_type,
-            "input_brakes": brakes(np.bincount(problem.bags.rows, by_entry, len(problem.inputs))),
-            "output_brakes": brakes(expected + settings.negatives * as_noise / 2),
-        }
-        self.on_gpu = {name: upload(array, self.device) for name, array in arrays.items()}
-        self.vectors, self.gradients = torch.empty(
-            (2, self.batch, problem.inputs.shape[1]), device=self.device
-        )
+        input_scales, output_scales = _scales(problem, kept_counts / kept_counts.sum(), self.batch)
+        self.bags = Bags(*(upload(array, device) for array in problem.bags))
+        # Each row of a bag gets the word's whole gradient, as in fastText, times its update scale.
+        self.update_bags = self.bags._replace(shares=upload(input_scales[problem.bags.rows], device))
+        self.output_scales = upload(output_scales, device)
+        self.inputs, self.outputs = upload(problem.inputs, device), upload(problem.outputs, device)
+        self.noise, self.kept_share = upload(problem.noise, device), upload(problem.kept_share, device)
+        self.word_of_type = upload(vocabulary.word_of_type, device)
+        self.vectors, self.gradients = torch.empty((2, self.batch, self.inputs.shape[1]), device=device)
 
     def run(self, epoch: int, advance: Advance) -> None:
-        settings, ids, noise = self.problem.settings, self.problem.vocabulary.tokens.ids, self.on_gpu["noise"]
+        settings, ids = self.problem.settings, self.problem.vocabulary.tokens.ids
         random = np.random.default_rng([settings.seed, epoch])
-        draw = torch.Generator(self.device).manual_seed(int(random.integers(1 << 62)))
-        ids = np.pad(ids, (0, SPAN), constant_values=END) if len(ids) < SPAN else ids
-        starts, done = random.permutation(np.arange(0, len(ids), SPAN).clip(max=len(ids) - SPAN)), 0
-        for chosen in np.array_split(starts, self.pieces):
-            spans = np.full((len(chosen), SPAN + 1), END, np.int32)
-            spans[:, :SPAN] = sliding_window_view(ids, SPAN)[chosen]
-            words = self._subsampled(torch.from_numpy(spans.ravel()).to(self.device), draw)
-            reaches = torch.randint_like(words, 1, settings.window + 1, generator=draw)
-            shape = triton.cdiv(len(words), self.batch), self._tiles(self.batch) * kernels.NEGATIVES.value
-            draws = noise[torch.randint(len(noise), shape, generator=draw, device=self.device)]
-            for number, batch in enumerate(
-                zip(words.split(self.batch), reaches.split(self.batch), draws, strict=False)
-            ):
-                share = (done + len(chosen) * number / len(draws)) / len(starts)
-                self.step(*batch, self.problem.rate((epoch + share) / settings.epochs))
-            done += len(chosen)
+        generator = torch.Generator(self.device).manual_seed(int(random.integers(1 << 62)))
+        ids = np.pad(ids, (0, PASSAGE), constant_values=END) if len(ids) < PASSAGE else ids
+        starts = np.arange(0, len(ids), PASSAGE).clip(max=len(ids) - PASSAGE)
+        order = random.random(len(starts))
+        if self.problem.reads_in_order:
+            order = order * ORDER_BLUR + starts / len(ids)
+        for piece, chosen in enumerate(np.array_split(starts[np.argsort(order)], self.pieces)):
+            passages = np.full((len(chosen), PASSAGE + 1), END, np.int32)
+            passages[:, :PASSAGE] = sliding_window_view(ids, PASSAGE)[chosen]
+            words = self._subsampled(torch.from_numpy(passages.ravel()).to(self.device), generator)
+            reaches = torch.randint_like(words, 1, settings.window + 1, generator=generator)
+            shape = triton.cdiv(len(words), self.batch), self.batch // CENTRES.value * NEGATIVES.value
+            draws = self.noise[torch.randint(len(self.noise), shape, generator=generator, device=self.device)]
+            batches = zip(words.split(self.batch), reaches.split(self.batch), draws, strict=False)
+            for number, batch in enumerate(batches):
+                epochs_done = epoch + (piece + number / len(draws)) / self.pieces
+                self.step(*batch, self.problem.rate(epochs_done / settings.epochs))
             advance()
 
     def step(self, words: torch.Tensor, reaches: torch.Tensor, draws: torch.Tensor, rate: float) -> None:
-        settings, on, width = self.problem.settings, self.on_gpu, self.vectors.shape[1]
-        bags, row = (words, on["starts"], on["rows"]), triton.next_power_of_2(width)
-        kernels.gather[(len(words),)](
-            *bags, on["shares"], on["inputs"], self.vectors, self.gradients, width, row
+        """Train on one batch: `reaches` is each word's own window, and `draws` each tile's negatives."""
+        settings = self.problem.settings
+        kernel = cbow if settings.arch == "cbow" else skipgram
+        sum_bags(words, self.bags, self.inputs, self.vectors)
+        self.gradients.zero_()
+        kernel[(triton.cdiv(len(words), CENTRES.value),)](
+            words,
+            reaches,
+            draws,
+            self.bags.sizes,
+            self.output_scales,
+            self.vectors,
+            self.gradients,
+            self.outputs,
+            count=len(words),
+            width=self.inputs.shape[1],
+            window=settings.window,
+            negatives=settings.negatives,
+            rate=rate,
+            SPAN=span(settings.window),
+            **LAUNCH,
         )
-        kernels.descend[(self._tiles(len(words)),)](
-            *(
-                words,
-                reaches,
-                draws,
-                on["sizes"],
-                on["output_brakes"],
-                self.vectors,
-                self.gradients,
-                on["outputs"],
-            ),
-            *(
-                len(words),
-                width,
-                settings.window,
-                settings.negatives,
-                rate,
-                self.side,
-                settings.arch == "cbow",
-            ),
-        )
-        kernels.scatter[(len(words),)](*bags, on["input_brakes"], on["inputs"], self.gradients, width, row)
+        pass_back(words, self.gradients, self.update_bags, self.inputs)
 
     def settle(self) -> None:
-        download([self.on_gpu["inputs"], self.on_gpu["outputs"]], [self.problem.inputs, self.problem.outputs])
+        download(self.inputs, into=self.problem.inputs)
+        download(self.outputs, into=self.problem.outputs)
 
-    def _subsampled(self, types: torch.Tensor, draw: torch.Generator) -> torch.Tensor:
-        words = self.on_gpu["word_of_type"][types]
-        chances = self.on_gpu["kept_share"][words.clamp(min=END)]
-        return words[
-            (words != SKIPPED) & (torch.rand(len(words), generator=draw, device=self.device) < chances)
-        ]
+    def _subsampled(self, types: torch.Tensor, generator: torch.Generator) -> torch.Tensor:
+        words = self.word_of_type[types]
+        chances = self.kept_share[words.clamp(min=END)]
+        is_kept = torch.rand(len(words), generator=generator, device=self.device) < chances
+        return words[is_kept & (words != SKIPPED)]
 
-    def _tiles(self, words: int) -> int:
-        return triton.cdiv(words, self.side - 2 * self.problem.settings.window)
+
+def _scales(problem: PredictiveProblem, word_shares: np.ndarray, batch: int) -> tuple[np.ndarray, np.ndarray]:
+    """The update scales of the input rows and of the output rows.
+
+    An update counts for 1 if it is that of skip-gram with a window of 5, which has 6 positives on average.
+    """
+    settings, bags = problem.settings, problem.bags
+    updates = batch * (CBOW_UPDATE if settings.arch == "cbow" else (settings.window + 1) / 6)
+    as_word = word_shares * updates
+    as_noise = np.bincount(problem.noise, minlength=len(as_word)) / len(problem.noise) * updates
+    as_input = np.bincount(bags.rows, np.repeat(as_word, np.diff(bags.starts)), len(problem.inputs))
+    return update_scales(as_input), update_scales(as_word + settings.negatives * as_noise / 2)

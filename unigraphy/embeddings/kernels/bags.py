@@ -1,41 +1,61 @@
 """Sums over bags of rows, and their gradients. A word is a bag of n-grams, and a text a bag of words."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, TypeAlias
+
 import numpy as np
 
 from unigraphy.compiled import kernel
 from unigraphy.embeddings.kernels.predictive import Bags, gather
 from unigraphy.embeddings.kernels.simd import add, dot, row
 
+Array: TypeAlias = Any
+"""A NumPy array on the CPU, or a torch tensor on a GPU."""
+
+
+@dataclass(frozen=True)
+class Device:
+    """Where arrays live, and the kernels for them. Code that uses only this runs on the CPU and on a GPU."""
+
+    xp: ModuleType
+    """NumPy or torch, for the arithmetic that both spell alike."""
+    upload: Callable[[np.ndarray], Array]
+    download: Callable[[Array], np.ndarray]
+    sum_bags: Callable[[Array, Bags, Array, Array], None]
+    pass_back: Callable[[Array, Array, Bags, Array], None]
+    adagrad_step: Callable[[Array, Array, Bags, Array, Array, float], None]
+
 
 @kernel
 def sum_bags(chosen: np.ndarray, bags: Bags, rows: np.ndarray, sums: np.ndarray) -> None:
+    """Write the weighted sum of each chosen bag's rows."""
     for place in range(len(chosen)):
         gather(row(sums, place), rows, bags, chosen[place])
 
 
 @kernel
-def pass_back(gradients: np.ndarray, bags: Bags, row_gradients: np.ndarray) -> None:
-    """From the gradient of every bag to those of their rows, which start as zeros."""
-    for bag in range(len(gradients)):
-        for entry in range(bags.starts[bag], bags.starts[bag + 1]):
-            add(
-                row(row_gradients, bags.rows[entry]),
-                bags.shares[entry],
-                row(gradients, bag),
-                gradients.shape[1],
-            )
+def pass_back(chosen: np.ndarray, gradients: np.ndarray, bags: Bags, rows: np.ndarray) -> None:
+    """Add each chosen bag's gradient, weighted, to each of its rows."""
+    for place in range(len(chosen)):
+        for entry in range(bags.starts[chosen[place]], bags.starts[chosen[place] + 1]):
+            add(row(rows, bags.rows[entry]), bags.shares[entry], row(gradients, place), rows.shape[1])
 
 
 @kernel
-def climb(
+def adagrad_step(
     chosen: np.ndarray, gradients: np.ndarray, bags: Bags, rows: np.ndarray, squares: np.ndarray, rate: float
 ) -> None:
-    """AdaGrad, with one sum of squares for a row."""
+    """Like `pass_back`, with each step divided by the root of its row's sum of squared gradients."""
     width = rows.shape[1]
     for place in range(len(chosen)):
         gradient = row(gradients, place)
-        size = dot(gradient, gradient, width)
+        squared_length = dot(gradient, gradient, width)
         for entry in range(bags.starts[chosen[place]], bags.starts[chosen[place] + 1]):
-            own, share = bags.rows[entry], bags.shares[entry]
-            squares[own] += share * share * size
-            add(row(rows, own), rate * share / np.sqrt(squares[own]), gradient, width)
+            member, share = bags.rows[entry], bags.shares[entry]
+            squares[member] += share * share * squared_length
+            add(row(rows, member), rate * share / np.sqrt(squares[member]), gradient, width)
+
+
+CPU = Device(np, np.asarray, np.asarray, sum_bags, pass_back, adagrad_step)

@@ -1,17 +1,19 @@
 """Moving the rows so that texts which say the same thing get the same vector.
 
-A step takes a batch of pairs of texts, and climbs the log chance that each text picks its own partner
-from the batch, under a softmax of their cosines. Variety and spelling are no help in that choice,
-so they fade from the vectors.
+The loss is InfoNCE with in-batch negatives (van den Oord et al., "Representation Learning with
+Contrastive Predictive Coding"), in both directions: each text of a batch of pairs should be nearest to
+its own partner. Variety and spelling are no help in that, so they fade from the vectors. Batches are
+drawn on the CPU, and the arithmetic runs on the model's device.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import ModuleType
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from unigraphy.embeddings.kernels.bags import climb
+from unigraphy.embeddings.kernels.bags import Array
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.recipe.links import key_groups, numbered
 from unigraphy.embeddings.recipe.pooling import Pooled
@@ -39,8 +41,8 @@ class Pairing:
     rows: int
     passes: float
     most_steps: int
-    sharpness: float
-    """What cosines are multiplied by. Loose pairs get little, or the rows would learn them by heart."""
+    scale: float
+    """One over the softmax's temperature. Loose pairs get a low one, or they would be learned by heart."""
 
     @property
     def steps(self) -> int:
@@ -56,21 +58,26 @@ def align(model: Model, vocabulary: Vocabulary) -> Model:
         ", ".join(f"{name} ({one.rows:,} rows)" for name, one in pairings.items()),
     )
     schedule = [pairing for pairing in pairings.values() for _ in range(pairing.steps)]
-    terms, squares = texts.terms, np.full(len(texts.terms.rows), 1e-6, np.float32)
+    terms, device = texts.terms, texts.terms.device
+    squares = device.upload(np.full(len(terms.rows), 1e-6, np.float32))
     with track("align", len(schedule)) as advance:
         for pairing in map(schedule.__getitem__, random.permutation(len(schedule))):
             words, owners, pairs = pairing.draw()
             pooled = Pooled(terms, words, owners, 2 * pairs)
-            gradients = _gradients(pooled.vectors[:pairs], pooled.vectors[pairs:], pairing.sharpness)
-            climb(pooled.terms, pooled.term_gradients(gradients), terms.bags, terms.rows, squares, RATE)
+            gradients = pooled.term_gradients(_infonce_gradients(device.xp, pooled.vectors, pairing.scale))
+            device.adagrad_step(pooled.terms, gradients, terms.bags, terms.rows, squares, RATE)
             advance()
     return terms.into(model)
 
 
-def _gradients(first: np.ndarray, second: np.ndarray, sharpness: float) -> np.ndarray:
-    odds = np.exp(sharpness * (first @ second.T - 1))
-    errors = 2 * np.eye(len(odds), dtype=np.float32) - odds / odds.sum(1, keepdims=True) - odds / odds.sum(0)
-    return sharpness * np.vstack([errors @ second, errors.T @ first])
+def _infonce_gradients(xp: ModuleType, vectors: Array, scale: float) -> Array:
+    """The way in which each vector should move. Those of the first half go with those of the second."""
+    pairs = len(vectors) // 2
+    first, second = vectors[:pairs], vectors[pairs:]
+    odds = xp.exp(scale * (first @ second.T - 1))
+    wanted = xp.eye(pairs, dtype=odds.dtype, device=odds.device)
+    errors = 2 * wanted - odds / odds.sum(1)[:, None] - odds / odds.sum(0)
+    return scale * xp.vstack([errors @ second, errors.T @ first])
 
 
 def _halves(texts: Texts, random: np.random.Generator) -> Pairing:
@@ -94,7 +101,7 @@ def _halves(texts: Texts, random: np.random.Generator) -> Pairing:
         order = np.argsort(owners, kind="stable")
         return words[order], owners[order], len(chosen)
 
-    return Pairing(draw, len(rows), passes=3, most_steps=1500, sharpness=4)
+    return Pairing(draw, len(rows), passes=3, most_steps=1500, scale=4)
 
 
 def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
@@ -111,28 +118,29 @@ def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
         rows = np.append(groups.rows[places], groups.partners(places, random))
         return *texts.words(rows, random, np.tile([start, start + share], 2)), len(places)
 
-    return Pairing(draw, len(groups.rows), passes=16, most_steps=4000, sharpness=9)
+    return Pairing(draw, len(groups.rows), passes=16, most_steps=4000, scale=9)
 
 
 def _translations(texts: Texts, random: np.random.Generator) -> Pairing:
     """Translations are one more variety. Their words start as the mean of the texts that they translate."""
     rows = np.flatnonzero((texts.translation_of_row >= 0) & (texts.lengths[: len(texts.table)] > 0))
-    translations, foreign = len(texts.table) + texts.translation_of_row, texts.terms.foreign_rows
+    terms, translations = texts.terms, len(texts.table) + texts.translation_of_row
+    foreign = np.zeros((len(terms.weights) - texts.first_foreign, terms.rows.shape[1]), np.float32)
     for some in np.array_split(rows, -(-len(rows) // 20_000)) if len(rows) else []:
-        vectors = Pooled(texts.terms, *texts.words(some, random), len(some)).vectors
+        vectors = texts.vectors(some, random)
         words, owners = texts.words(translations[some], random)
         uses = csr_array(
             (np.ones(len(words), np.float32), (words - texts.first_foreign, owners)),
             (len(foreign), len(some)),
         )
         foreign += uses @ (vectors - vectors.mean(axis=0))
-    foreign[:] = unit_length(foreign)
+    terms.rows[len(terms.rows) - len(foreign) :] = terms.device.upload(unit_length(foreign))
 
     def draw() -> Batch:
         chosen = random.choice(rows, min(PAIRS, len(rows)), False)
         return *texts.words(np.append(chosen, translations[chosen]), random), len(chosen)
 
-    return Pairing(draw, len(rows), passes=10, most_steps=1500, sharpness=9)
+    return Pairing(draw, len(rows), passes=10, most_steps=1500, scale=9)
 
 
 PAIRINGS = {"halves": _halves, "keys": _keys, "translations": _translations}

@@ -6,7 +6,6 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import bdtrc
 
-from unigraphy.embeddings.recipe.pooling import Pooled
 from unigraphy.embeddings.recipe.texts import Texts
 
 TRIALS = 20_000
@@ -62,10 +61,7 @@ def _linked_files(
     rows, partners = rows[has_other], partners[has_other]
     others = same_file.partners(place_in_file[partners], random)
 
-    own, same, other = (
-        Pooled(texts.terms, *texts.words(side, random), len(side)).vectors
-        for side in (rows, partners, others)
-    )
+    own, same, other = (texts.vectors(side, random) for side in (rows, partners, others))
     wins = np.einsum("ij,ij->i", own, same - other) > 0
     couples, couple = np.unique(np.sort([files[rows], files[partners]], axis=0), axis=1, return_inverse=True)
     won, tried = np.bincount(couple[wins], minlength=couples.shape[1]), np.bincount(couple)

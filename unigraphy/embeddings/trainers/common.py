@@ -1,6 +1,5 @@
-"""What the trainers share: aligned matrices, lock-free threads, and the loop over epochs."""
+"""What the trainers share: aligned matrices, Hogwild threads, and the loop over epochs."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
@@ -8,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from unigraphy.embeddings.kernels.simd import LANES
+from unigraphy.embeddings.problems import Epochs
 from unigraphy.embeddings.subwords import Subwords
 from unigraphy.embeddings.workshop import Checkpoint, Workshop
 from unigraphy.errors import UserError
@@ -45,7 +45,7 @@ def random_rows(count: int, dim: int, limit: float, random: np.random.Generator)
 def in_threads(
     work: Callable[[T], object], pieces: Iterable[T], settings: Settings, advance: Advance
 ) -> None:
-    """The threads update shared rows without locks, so only one thread repeats bit for bit."""
+    """Hogwild (Niu et al.): threads update shared rows without locks, so only one repeats bit for bit."""
     if (settings.threads or 1) == 1:
         for _ in map(work, pieces):
             advance()
@@ -56,19 +56,6 @@ def in_threads(
             advance()
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-class Epochs(ABC):
-    """A training on one kind of device."""
-
-    pieces: int
-    """How often `run` advances."""
-
-    @abstractmethod
-    def run(self, epoch: int, advance: Advance) -> None: ...
-
-    def settle(self) -> None:  # noqa: B027
-        """Bring the arrays in main memory up to date."""
 
 
 def run_epochs(start: Callable[[], Epochs], state: Sequence[np.ndarray], workshop: Workshop) -> None:

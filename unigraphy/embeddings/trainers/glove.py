@@ -1,14 +1,14 @@
 """GloVe: the pairs and the schedule around `kernels/glove.py`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from unigraphy.embeddings.cooccurrence import count_cooccurrences
 from unigraphy.embeddings.kernels.glove import BIAS, fit
-from unigraphy.embeddings.trainers.common import Epochs, Trained, in_threads, random_rows, run_epochs
+from unigraphy.embeddings.problems import Epochs, GloveProblem
+from unigraphy.embeddings.trainers.common import Trained, in_threads, random_rows, run_epochs
 from unigraphy.embeddings.vocabulary import Vocabulary
 from unigraphy.embeddings.workshop import Arrays, Workshop
 from unigraphy.progress import Advance
@@ -18,18 +18,6 @@ FULL_WEIGHT_COUNT, WEIGHT_EXPONENT = 100, 0.75
 SPAN = 1 << 16
 
 
-@dataclass(frozen=True)
-class Problem:
-    settings: Settings
-    pairs: np.ndarray
-    """Two rows of `vectors` each, shuffled."""
-    targets: np.ndarray
-    """The log count and the weight of each pair."""
-    vectors: np.ndarray
-    """The words, then the contexts."""
-    states: np.ndarray
-
-
 def prepare(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Arrays:
     return workshop.shared("glove", partial(count_cooccurrences, vocabulary, settings.window))
 
@@ -37,7 +25,7 @@ def prepare(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> A
 def train(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Trained:
     words, dim = len(vocabulary.words), settings.dim
     problem = _problem(prepare(vocabulary, settings, workshop), words, settings)
-    start: Callable[[Problem], Epochs] = OnCpu
+    start: Callable[[GloveProblem], Epochs] = OnCpu
     if settings.device == "cuda":
         from unigraphy.embeddings.gpu.glove import OnGpu
 
@@ -46,7 +34,7 @@ def train(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Tra
     return Trained(problem.vectors[:words, :dim] + problem.vectors[words:, :dim])
 
 
-def _problem(found: Arrays, words: int, settings: Settings) -> Problem:
+def _problem(found: Arrays, words: int, settings: Settings) -> GloveProblem:
     random = np.random.default_rng(settings.seed)
     order = random.permutation(len(found["counts"]))
     counts = found["counts"][order]
@@ -54,13 +42,13 @@ def _problem(found: Arrays, words: int, settings: Settings) -> Problem:
     targets = np.column_stack([np.log(counts), np.minimum(1, counts / FULL_WEIGHT_COUNT) ** WEIGHT_EXPONENT])
     states = np.ones((2 * words, 4), np.float32)
     states[:, BIAS] = 0
-    return Problem(
+    return GloveProblem(
         settings, pairs, targets, random_rows(2 * words, settings.dim, 0.5 / settings.dim, random), states
     )
 
 
 class OnCpu(Epochs):
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: GloveProblem) -> None:
         self.problem, self.pieces = problem, -(-len(problem.pairs) // SPAN)
 
     def run(self, epoch: int, advance: Advance) -> None:

@@ -1,17 +1,16 @@
 """Word2Vec and FastText: the random draws and the schedule around `kernels/predictive.py`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from unigraphy.embeddings.kernels.bags import sum_bags
 from unigraphy.embeddings.kernels.predictive import AHEAD, STRIDE, Bags, descend
+from unigraphy.embeddings.problems import Epochs, PredictiveProblem
 from unigraphy.embeddings.subwords import Subwords, bucket_count, ngram_hashes
 from unigraphy.embeddings.tokens import END
 from unigraphy.embeddings.trainers.common import (
-    Epochs,
     Trained,
     in_threads,
     random_rows,
@@ -24,26 +23,10 @@ from unigraphy.progress import Advance
 from unigraphy.schemas.settings import Settings
 
 SPAN = 1 << 14  # tokens in one piece of work
-FINAL_RATE = 0.004  # of the first
-
-
-@dataclass(frozen=True)
-class Problem:
-    settings: Settings
-    vocabulary: Vocabulary
-    bags: Bags
-    inputs: np.ndarray
-    outputs: np.ndarray
-    kept_share: np.ndarray
-    """For each word, and last for `END`."""
-    noise: np.ndarray
-
-    def rate(self, share_done: float) -> float:
-        return self.settings.rate * (1 - (1 - FINAL_RATE) * share_done)
 
 
 class OnCpu(Epochs):
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: PredictiveProblem) -> None:
         tokens = len(problem.vocabulary.tokens.ids)
         self.problem, self.span = problem, min(SPAN, max(256, tokens // 64))
         self.pieces = -(-tokens // self.span)
@@ -51,8 +34,7 @@ class OnCpu(Epochs):
     def run(self, epoch: int, advance: Advance) -> None:
         settings = self.problem.settings
         order = np.arange(self.pieces)
-        # Shuffled, the last source does not have the last word. Plain CBOW gains nothing by that.
-        if settings.recipe == "best" or settings.arch == "skipgram":
+        if not self.problem.reads_in_order:
             np.random.default_rng([settings.seed, epoch, 1]).shuffle(order)
         in_threads(self._descend, enumerate(order.tolist(), epoch * self.pieces), settings, advance)
 
@@ -85,8 +67,8 @@ def train(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Tra
 
     kept_share = np.append(_kept_share(vocabulary.counts, settings.subsample), np.float32(1))
     noise = _noise_table(vocabulary.counts, settings.negative_exponent)
-    problem = Problem(settings, vocabulary, bags, inputs, outputs, kept_share, noise)
-    start: Callable[[Problem], Epochs] = OnCpu
+    problem = PredictiveProblem(settings, vocabulary, bags, inputs, outputs, kept_share, noise)
+    start: Callable[[PredictiveProblem], Epochs] = OnCpu
     if settings.device == "cuda":
         from unigraphy.embeddings.gpu.predictive import OnGpu
 

@@ -2,8 +2,10 @@
 
 import gc
 import logging
+import os
 import signal
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -69,12 +71,24 @@ def main() -> None:
     gc.set_threshold(100_000)  # imports and word lists make many objects, and few cycles
     log.handlers, log.propagate = [_ToStandardError()], False
     log.setLevel(logging.INFO)
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # lets go of the output on the way out
+    _write_utf8()
+    for name in ("SIGTERM", "SIGBREAK"):  # the second is Windows' Ctrl-Break, or its closing the window
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: sys.exit(143))  # lets go of the output
     try:
-        app(prog_name="unigraphy")
+        # Windows' shells leave wildcards to the program, but those in a query stand for letters.
+        app(prog_name="unigraphy", windows_expand_args=sys.argv[1:2] not in (["search"], ["similar"]))
     except (UserError, OSError, MemoryError) as error:
         print(f"error: {str(error) or 'out of memory.'}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UserError | PermissionError | NotADirectoryError) else 1)
     finally:
-        gc.freeze()  # spares the collection at exit
+        if "triton" not in sys.modules:  # it would list every object of its own as a leak
+            gc.freeze()  # spares the collection at exit
+
+
+def _write_utf8() -> None:
+    """The same bytes on every system. Under pythonw, which Task Scheduler starts, there are no streams."""
+    for name, errors in {"stdout": "strict", "stderr": "backslashreplace"}.items():
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+        getattr(sys, name).reconfigure(encoding="utf-8", errors=errors, newline="\n")

@@ -111,7 +111,10 @@ def schedule(
     workers: Workers = None,
     once: Annotated[bool, flag("--once", "Refresh if one is due, and end.")] = False,
     form: Annotated[
-        str | None, typer.Option("--print", metavar="FORM", help="Print it for systemd or crontab.")
+        str | None,
+        typer.Option(
+            "--print", metavar="FORM", help="Print it for systemd, crontab or windows (Task Scheduler)."
+        ),
     ] = None,
 ) -> None:
     """Refresh a job on a schedule, until stopped."""
@@ -122,7 +125,7 @@ def schedule(
     planned = recurring(
         job, cron, timezone, **given(out=out, engine=engine, workers=workers, address=address)
     )
-    forms = {"systemd": timers.systemd_units, "crontab": timers.crontab_line}
+    forms = {"systemd": timers.systemd_units, "crontab": timers.crontab_line, "windows": timers.windows_task}
     if form:
         if form not in forms:
             raise UserError(unknown("form", form, forms))

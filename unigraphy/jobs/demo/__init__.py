@@ -1,8 +1,9 @@
 """The whole job on the Axolotl corpus, which the `elotl` package ships."""
 
 import csv
+import hashlib
 import io
-from importlib.metadata import distribution
+from importlib.metadata import distribution, version
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,10 +15,18 @@ from unigraphy.storage import Location, PathLike
 from unigraphy.storage.output import claim
 
 SPANISH, NAHUATL, BOOK = 0, 1, 3
+AXOLOTL_SHA256 = "ed8e85f560e78c43385f91ac99d08dee071183749bc1f1aa1b88f1b3a2530878"
+"""The demo's benchmark is stored as row numbers, which hold only for this copy of the corpus."""
 
 
 def axolotl_file() -> Path:
-    return Path(str(distribution("elotl").locate_file("elotl/corpora/axolotl.csv")))
+    file = Path(str(distribution("elotl").locate_file("elotl/corpora/axolotl.csv")))
+    if not file.is_file() or hashlib.sha256(file.read_bytes()).hexdigest() != AXOLOTL_SHA256:
+        raise UserError(
+            f"elotl {version('elotl')} does not ship the Axolotl corpus that the demo's benchmark was made "
+            "from. Run: pip install elotl==0.1.1"
+        )
+    return file
 
 
 def axolotl_rows() -> list[list[str]]:
@@ -26,7 +35,11 @@ def axolotl_rows() -> list[list[str]]:
 
 
 def run_demo(out: PathLike = "demo", workers: int | None = None) -> Outcome:
-    """Put the job file, the corpus and the benchmark in `out`, and run the job there."""
+    return run(write_demo(out), workers=workers)
+
+
+def write_demo(out: PathLike) -> str:
+    """Put the job file, the corpus and the benchmark in `out`, and give the job file's path."""
     folder = Location.parse(out)
     inputs = {
         "job.yaml": files(__name__).joinpath("job.yaml").read_bytes(),
@@ -42,7 +55,7 @@ def run_demo(out: PathLike = "demo", workers: int | None = None) -> Outcome:
         for name, content in inputs.items():
             if not (folder / name).exists():
                 (folder / name).write_bytes(content)
-    return run(str(folder / "job.yaml"), workers=workers)
+    return str(folder / "job.yaml")
 
 
 def _benchmark() -> str:

@@ -1,6 +1,7 @@
 """The README of a model or a data set."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from unigraphy import __version__
 from unigraphy.jobs.publishing.licences import closed_sources
 from unigraphy.schemas.manifests import CorpusManifest, ModelManifest
 from unigraphy.schemas.scores import Score
+from unigraphy.schemas.tables import dataset_configs
 
 
 def model_card(
@@ -20,7 +22,7 @@ def model_card(
     results = [
         {
             "task": {"type": "sentence-similarity"},
-            "dataset": {"type": re.sub(r"\W+", "-", one.benchmark), "name": one.benchmark},
+            "dataset": {"type": _identifier(one.benchmark), "name": one.benchmark},
             "metrics": [
                 {"type": one.metric + side, "value": round(value, 4)}
                 for side, value in {"": one.score, "_low_95": one.low, "_high_95": one.high}.items()
@@ -35,9 +37,14 @@ def model_card(
     return _card("model.md", model, header, name=name, scores=scores, losses=losses)
 
 
+def _identifier(name: str) -> str:
+    """The Hub takes only ASCII for a data set's type."""
+    unaccented = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"\w+", unaccented)) or "benchmark"
+
+
 def corpus_card(corpus: CorpusManifest, name: str) -> str:
-    configs = [{"config_name": "default", "data_files": [{"split": "train", "path": "kept/*.parquet"}]}]
-    return _card("corpus.md", corpus, {"configs": configs}, name=name)
+    return _card("corpus.md", corpus, {"configs": dataset_configs(["kept"])}, name=name)
 
 
 def _card(

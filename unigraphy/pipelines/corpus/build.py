@@ -1,5 +1,6 @@
 """The corpus stage."""
 
+import json
 from collections import Counter, defaultdict
 from functools import partial
 
@@ -11,7 +12,7 @@ from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.pipelines.engines import Engine, Step
 from unigraphy.progress import log
 from unigraphy.schemas.manifests import CorpusManifest, SourceSummary
-from unigraphy.schemas.tables import BENCHMARK, DUPLICATE, INDEX, SCHEMAS
+from unigraphy.schemas.tables import BENCHMARK, DATASETS_FILE, DUPLICATE, INDEX, SCHEMAS, dataset_configs
 from unigraphy.storage import Location
 from unigraphy.storage.keys import file_digests
 from unigraphy.storage.output import MANIFEST, sweep
@@ -43,6 +44,10 @@ def build_corpus(recipe: Recipe, out: Location, work: Location, engine: Engine) 
         credited = _with_credits(_manifest(build, seconds), recipe)
         credited.save(out)
         _announce(credited, out)
+    if not (out / DATASETS_FILE).is_file():
+        (out / DATASETS_FILE).write_bytes(
+            json.dumps({"configs": dataset_configs(SCHEMAS)}, indent=1).encode()
+        )
     _tidy(build, credited)
     return Corpus(out, credited)
 

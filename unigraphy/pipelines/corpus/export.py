@@ -52,8 +52,11 @@ def _words(row: dict, tokenizer: Tokenizer) -> Iterator[Word]:
                 form, {"Normalized": forms[first] if forms[first] != form else None} | labels[0] | space
             )
         else:
-            yield Word(form, {"Normalized": " ".join(forms[first:last])} | space, len(labels))
-            yield from map(Word, forms[first:last], labels)
+            parts = (
+                [] if len(form.split()) > 1 else [*map(Word, forms[first:last], labels)]
+            )  # a range has no space
+            yield Word(form, {"Normalized": " ".join(forms[first:last])} | space, len(parts))
+            yield from parts
 
 
 FORMATS = {"text": as_text, "jsonl": as_jsonl, "conllu": as_conllu}

@@ -7,12 +7,14 @@ import time
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import suppress
 from typing import Any
 
 from unigraphy.pipelines.engines.base import Engine, T, Task
 from unigraphy.progress import track
 
 WORTH_A_POOL = 2  # seconds
+SECONDS_BETWEEN_CHECKS = 0.2  # on Windows, Ctrl-C does not end a wait
 
 
 class LocalEngine(Engine):
@@ -51,7 +53,7 @@ class LocalEngine(Engine):
                     futures.append(self._pool.submit(task.work))
                     running[futures[-1]] = task
                     continue
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                for future in wait(running, SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done:
                     try:
                         future.result()
                     except BrokenExecutor:
@@ -76,9 +78,14 @@ def _cores() -> int:
 def _end_with(parent: int) -> None:
     """A worker must not outlive a run that was killed, and write beside the next one."""
 
+    import psutil
+
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.05)
+        with suppress(psutil.NoSuchProcess):
+            run = psutil.Process(parent)
+            # Elsewhere an orphan gets a new parent at once, even before its old one has been waited for.
+            while run.is_running() if os.name == "nt" else os.getppid() == parent:
+                time.sleep(0.05)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -8,25 +8,20 @@ from typing import Any, NamedTuple
 
 from unigraphy.errors import UserError
 from unigraphy.pipelines.engines.base import Engine, T, Task
+from unigraphy.pipelines.engines.ray_nodes import Node, autoscaled_nodes, described
 from unigraphy.pipelines.engines.ray_start import connection
 from unigraphy.pipelines.engines.visibility import probe
-from unigraphy.progress import track
+from unigraphy.progress import log, track
 
 RETRIES = 4
-UNLIMITED = 1000  # nodes, where autoscaling has no limit
 SECONDS_BETWEEN_CHECKS = 30
 SECONDS_TO_END = 20
+ON_THE_HEAD = {"node:__internal_head__": 0.001}
 
 
-class Node(NamedTuple):
-    cpus: float
-    gpus: float
-    memory: float
-    number: float = 1
-    """How many such nodes the cluster can have."""
-
-    def fits(self, task: Task) -> bool:
-        return task.cpus <= self.cpus and task.gpus <= self.gpus and task.memory <= self.memory
+class _Cluster(NamedTuple):
+    ray: Any
+    autoscaled: list[Node]
 
 
 class RayEngine(Engine):
@@ -40,33 +35,39 @@ class RayEngine(Engine):
 
     @property
     def cpus(self) -> int:
-        return int(min(max(node.cpus for node in self._nodes()), self._workers or math.inf))
+        return int(min(max(1, *(node.cpus for node in self._nodes())), self._workers or math.inf))
 
     @property
     def total_cpus(self) -> int:
-        return self._workers or int(sum(node.cpus * node.number for node in self._nodes()))
+        """GPU nodes that are started on demand cost too much to count, if there are others."""
+        nodes = [node for node in self._cluster.autoscaled if not node.gpus] or self._nodes()
+        return self._workers or max(1, int(sum(node.cpus * node.number for node in nodes)))
 
     def map(self, name: str, tasks: Sequence[Task[T]]) -> list[T]:
         if not tasks:
             return []
         self._refuse_impossible(name, tasks)
+        # The autoscaler starts any node that a waiting task fits, so send only what the CPU nodes can take.
+        most_cpus = self.total_cpus if self._workers or self._cluster.autoscaled else math.inf
+        cpus_needed = [0 if task.gpus and not self._workers else task.cpus for task in tasks]
+        busy_cpus = 0
         results: dict[int, T] = {}
         running: dict[Any, int] = {}
         with track(name, len(tasks)) as advance:
             try:
                 while len(results) < len(tasks):
                     for number in range(len(results) + len(running), len(tasks)):
-                        busy = tasks[number].cpus + sum(
-                            tasks[at].cpus for at in running.values() if self._workers
-                        )
-                        if running and busy > (self._workers or math.inf):
+                        if running and busy_cpus + cpus_needed[number] > most_cpus:
                             break
                         running[self._start(name, tasks[number])] = number
+                        busy_cpus += cpus_needed[number]
                     done, _ = self._ray.wait(list(running), timeout=SECONDS_BETWEEN_CHECKS)
                     if not done:  # the only nodes that fitted may be gone
                         self._refuse_impossible(name, [tasks[at] for at in running.values()])
                     for reference in done:
-                        results[running.pop(reference)] = _result(reference)
+                        number = running.pop(reference)
+                        results[number] = _result(reference)
+                        busy_cpus -= cpus_needed[number]
                         advance()
             finally:
                 # Let the other tasks end before the output is let go. `ray.cancel` can take the driver
@@ -75,7 +76,10 @@ class RayEngine(Engine):
         return [results[number] for number in range(len(tasks))]
 
     def _start(self, name: str, task: Task) -> Any:
-        needs = {"num_cpus": task.cpus, "num_gpus": task.gpus, "memory": task.memory}
+        needs = {"num_cpus": task.cpus, "num_gpus": task.gpus}
+        # The autoscaler would wait for ever for a kind of node whose memory it is not told.
+        if all(node.memory < math.inf for node in self._cluster.autoscaled):
+            needs["memory"] = task.memory
         return self._call.options(name=name, **needs).remote(task.work)
 
     @cached_property
@@ -83,36 +87,49 @@ class RayEngine(Engine):
         """A task whose worker is lost, or whose storage fails, runs again."""
         return self._ray.remote(max_retries=RETRIES, retry_exceptions=[OSError])(_call)
 
-    @cached_property
+    @property
     def _ray(self) -> Any:
-        self._stack.enter_context(connection(self._workers))
+        return self._cluster.ray
+
+    @cached_property
+    def _cluster(self) -> _Cluster:
+        """Join it, learn what it can add, and check that its workers see the job's files."""
+        is_our_own = self._stack.enter_context(connection(self._workers))
         import ray
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+        call = ray.remote(num_cpus=0)(_call)
+        autoscaled = (
+            [] if is_our_own else _result(call.options(resources=ON_THE_HEAD).remote(autoscaled_nodes))
+        )
         if self.work:
-            nodes = [node["NodeID"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
-            places: list[Any] = [NodeAffinitySchedulingStrategy(node, soft=True) for node in nodes]
-            if not nodes and _autoscaled_nodes():
-                places = ["DEFAULT"]
+            workers = [
+                node["NodeID"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")
+            ]
+            places: list[dict] = [
+                {"scheduling_strategy": NodeAffinitySchedulingStrategy(node, soft=True)} for node in workers
+            ]
+            if autoscaled and not workers:
+                log.info("waiting for the cluster to start a worker")
+                places = [{"num_cpus": 1}]
             with probe(self.work, self.sources) as look:
-                call = ray.remote(num_cpus=1e-4 if not nodes else 0)(_call)
-                for reference in [call.options(scheduling_strategy=place).remote(look) for place in places]:
+                for reference in [call.options(**place).remote(look) for place in places]:
                     _result(reference)
-        return ray
+        return _Cluster(ray, autoscaled)
 
     def _nodes(self) -> list[Node]:
-        """Those that are up, and those that autoscaling can add."""
-        up = [_node(node["Resources"]) for node in self._ray.nodes() if node["Alive"]]
-        scaled = _autoscaled_nodes()
-        return [node._replace(number=0) for node in up] + scaled if scaled else up
+        """Those that are up, and those that autoscaling can add. No node is counted twice."""
+        autoscaled = self._cluster.autoscaled
+        alive = (node["Resources"] for node in self._ray.nodes() if node["Alive"])
+        return [Node.of(resources, number=0 if autoscaled else 1) for resources in alive] + autoscaled
 
     def _refuse_impossible(self, name: str, tasks: Sequence[Task]) -> None:
         nodes = self._nodes()
         for task in tasks:
             if not any(node.fits(task) for node in nodes):
-                had = "; ".join(dict.fromkeys(map(_described, nodes)))
+                had = "; ".join(dict.fromkeys(map(described, nodes)))
                 raise UserError(
-                    f"a task to {name} needs {_described(task)}, and the cluster neither has nor can add "
+                    f"a task to {name} needs {described(task)}, and the cluster neither has nor can add "
                     f"such a node. Its nodes have {had}."
                 )
 
@@ -133,24 +150,3 @@ def _result(reference: Any) -> Any:
         raise
     except RayError as error:
         raise OSError(f"a task was lost {RETRIES + 1} times: {str(error).splitlines()[0]}") from None
-
-
-def _node(resources: Any, number: float = 1) -> Node:
-    return Node(resources.get("CPU", 0), resources.get("GPU", 0), resources.get("memory", math.inf), number)
-
-
-def _autoscaled_nodes() -> list[Node]:
-    from ray._private.state import state  # Ray has no public call for this
-
-    config = state.get_cluster_config()
-    groups = config.node_group_configs if config else []
-
-    return [
-        _node(group.resources, group.max_count if group.max_count > 0 else UNLIMITED)
-        for group in groups
-        if group.max_count
-    ]
-
-
-def _described(needs: Node | Task) -> str:
-    return f"{needs.cpus:g} CPUs, {needs.gpus:g} GPUs and {needs.memory / 1e9:.1f} GB"

@@ -9,15 +9,19 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from unigraphy.errors import UserError
+from unigraphy.pipelines.engines.ray_nodes import CLUSTER_FILE
+
+HOME = "USERPROFILE" if os.name == "nt" else "HOME"
+"""The variable from which Python takes the home folder."""
 
 
 def quiet_environment(home: Path) -> dict[str, str]:
     """Even with its usage statistics off, Ray asks cloud metadata addresses where it runs, unless a
     cluster file in the home folder tells it. It also finds its own address through a public one.
     """
-    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    (home / CLUSTER_FILE).write_text("provider: {type: local}\n")
     return {
-        "HOME": str(home),
+        HOME: str(home),
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_USAGE_STATS_REPORT_URL": "disabled",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
@@ -38,12 +42,15 @@ def environment(values: Mapping[str, str]) -> Iterator[None]:
 
 
 @contextmanager
-def connection(cpus: int | None) -> Iterator[None]:
-    """To the cluster that the program has joined, or else to the one at RAY_ADDRESS, or else to a new one."""
+def connection(cpus: int | None) -> Iterator[bool]:
+    """To the cluster that the program has joined, or else to the one at RAY_ADDRESS, or else to a new one.
+
+    It yields whether the cluster is a new one.
+    """
     import ray
 
     if ray.is_initialized():
-        yield
+        yield False
         return
     with ExitStack() as stack:
         if address := os.environ.get("RAY_ADDRESS"):
@@ -61,17 +68,19 @@ def connection(cpus: int | None) -> Iterator[None]:
             )
             _start(Path(scratch), cpus)
         stack.callback(ray.shutdown)
-        yield
+        yield not address
 
 
 def _start(scratch: Path, cpus: int | None) -> None:
     import ray
     from ray._private import ray_constants
 
-    ray_constants.ENABLE_RAY_CLUSTER = False  # read from the environment when Ray was imported
+    # Ray read this from the environment when it was imported, and has no public way to change it.
+    # It is why pyproject.toml bounds Ray's version.
+    ray_constants.ENABLE_RAY_CLUSTER = False
     # Tasks get the user's own settings back, since they lead to the storage's keys.
     own = {
-        "HOME": str(Path.home()),
+        HOME: os.getenv(HOME, ""),
         "AWS_EC2_METADATA_DISABLED": os.getenv("AWS_EC2_METADATA_DISABLED", "false"),
     }
     with environment(quiet_environment(scratch)):

@@ -1,0 +1,44 @@
+"""The calls of `embeddings/kernels/bags.py`, on tensors."""
+
+from functools import partial
+
+import numpy as np
+import torch
+import triton
+
+from unigraphy.embeddings.gpu.device import open_device, upload
+from unigraphy.embeddings.gpu.kernels import bags as kernels
+from unigraphy.embeddings.gpu.kernels.blocks import LAUNCH
+from unigraphy.embeddings.kernels.bags import Device
+from unigraphy.embeddings.kernels.predictive import Bags
+
+
+def open_gpu(matrix: np.ndarray) -> Device:
+    """A GPU that has room for `matrix`."""
+    to_gpu = partial(upload, device=open_device([matrix]))
+    return Device(torch, to_gpu, lambda tensor: tensor.cpu().numpy(), sum_bags, pass_back, adagrad_step)
+
+
+def sum_bags(chosen: torch.Tensor, bags: Bags, rows: torch.Tensor, sums: torch.Tensor) -> None:
+    kernels.gather[(len(chosen),)](chosen, bags.starts, bags.rows, bags.shares, rows, sums, **_options(rows))
+
+
+def pass_back(chosen: torch.Tensor, gradients: torch.Tensor, bags: Bags, rows: torch.Tensor) -> None:
+    launch = kernels.scatter[(len(chosen),)]
+    launch(chosen, bags.starts, bags.rows, bags.shares, rows, gradients, **_options(rows))
+
+
+def adagrad_step(
+    chosen: torch.Tensor,
+    gradients: torch.Tensor,
+    bags: Bags,
+    rows: torch.Tensor,
+    squares: torch.Tensor,
+    rate: float,
+) -> None:
+    launch = kernels.adagrad[(len(chosen),)]
+    launch(chosen, bags.starts, bags.rows, bags.shares, rows, gradients, squares, rate, **_options(rows))
+
+
+def _options(rows: torch.Tensor) -> dict[str, int]:
+    return {"width": rows.shape[1], "ROW": triton.next_power_of_2(rows.shape[1]), **LAUNCH}

@@ -1,0 +1,1 @@
+"""Triton kernels: the objectives of `embeddings/kernels/`, a batch at a time."""
