@@ -29,4 +29,5 @@ if [ ! "$home/installed" -nt "$root/pyproject.toml" ] || [ ! "$home/installed" -
     -e "$root[ray]" fpdf2 hypothesis pytest
   touch "$home/installed"
 fi
-exec wine "$python/python.exe" "$@"
+# Windows' Python cannot start under Wine if its output is a file, so it goes through pipes.
+wine "$python/python.exe" "$@" 2> >(cat >&2) | cat

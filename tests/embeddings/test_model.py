@@ -75,7 +75,7 @@ def test_a_pickle_is_refused_unopened(model_folder, tmp_path):
 )
 def test_a_manifest_is_checked(model_folder, tmp_path, change, message):
     manifest = shutil.copytree(model_folder, tmp_path / "model") / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text("utf-8")) | change))
     with pytest.raises(UserError, match=message):
         load(manifest.parent)
 

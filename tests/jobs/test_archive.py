@@ -1,6 +1,7 @@
 """A community's folder of files, and a linguist's new profile."""
 
 import json
+import os
 import unicodedata
 
 import docx
@@ -37,6 +38,10 @@ def test_every_file_that_cannot_be_read_is_named_at_once(tmp_path):
         write(tmp_path / "in" / name, ["atl"])
     with pytest.raises(UserError, match=r"a\.docx cannot be read.*\n.*c\.pdf cannot be read"):
         build_corpus(tmp_path / "in", tmp_path / "out")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="every name on Windows is Unicode")
+def test_a_name_that_is_not_utf8(tmp_path):
     write(tmp_path / "in/canci\udcf3n.txt", ["atl"])
     with pytest.raises(UserError, match="is not UTF-8"):
         build_corpus(tmp_path / "in", tmp_path / "out")

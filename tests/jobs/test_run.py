@@ -27,7 +27,9 @@ def test_one_stage_at_a_time(cli, tmp_path):
     for command, made, not_yet in [("corpus", "corpus", "models"), ("train", "models", "scores.json")]:
         assert cli(command, job).status == 0
         assert (tmp_path / "output" / made).exists() and not (tmp_path / "output" / not_yet).exists()
-    assert json.loads(cli("eval", job, "--json").out) == json.loads(Path("output/scores.json").read_text())
+    assert json.loads(cli("eval", job, "--json").out) == json.loads(
+        Path("output/scores.json").read_text("utf-8")
+    )
 
 
 def test_stages_without_a_job_file(cli, tmp_path):
@@ -54,7 +56,7 @@ def test_one_model_fails_and_the_grid_goes_on(cli, tmp_path):
     result = cli("run", write_job(tmp_path, models={"model": "word2vec", "dim": 8, "rate": [0.025, 1e6]}))
     assert result.status == 2 and "diverged" in result.err
     assert "word2vec-skipgram-8-fold-best " in result.out
-    assert "diverged" in (tmp_path / "output/report.html").read_text()
+    assert "diverged" in (tmp_path / "output/report.html").read_text("utf-8")
 
 
 def test_init_writes_a_job_that_runs_and_overwrites_nothing(cli, tmp_path):
@@ -78,7 +80,7 @@ def test_the_papers_grid_shrunk(tmp_path):
 
 def test_the_demo(tmp_path):
     subprocess.run([sys.executable, "-m", "unigraphy", "demo", "--out", tmp_path], check=True)
-    scores = json.loads((tmp_path / "scores.json").read_text())
+    scores = json.loads((tmp_path / "scores.json").read_text("utf-8"))
     assert max(scores, key=lambda one: one["score"])["low"] > scores[-1]["high"]
     assert not any(one["trained_on"] for one in scores)
-    assert "no speaker rated" in (tmp_path / "report.html").read_text()
+    assert "no speaker rated" in (tmp_path / "report.html").read_text("utf-8")

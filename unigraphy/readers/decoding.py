@@ -65,7 +65,7 @@ def open_bytes(file: Location) -> Iterator[BinaryIO]:
 def file_blocks(file: PathLike, encoding: str | None = None) -> Iterator[str]:
     """The text of a file that the user named, or of standard input."""
     is_piped = file == STANDARD_INPUT
-    if is_piped and os.name == "nt" and stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode):
+    if is_piped and os.name == "nt" and stat.S_ISFIFO(os.fstat(0).st_mode):
         encoding = (
             encoding or "utf-8"
         )  # cmd's own code page cannot be told from Windows-1252, so it is refused

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import posixpath
@@ -129,10 +130,10 @@ class Location:
         return os.path.getsize(self.path) if self.is_local else self.info().size
 
     def is_folder(self) -> bool:
-        return self.info().type.name == "Directory"
+        return os.path.isdir(self.path) if self.is_local else self.info().type.name == "Directory"
 
     def exists(self) -> bool:
-        return self.info().type.name != "NotFound"
+        return os.path.exists(self.path) if self.is_local else self.info().type.name != "NotFound"
 
     def entries(self, recursive: bool = False) -> list[pyarrow.fs.FileInfo]:
         """What a folder holds; nothing if it does not exist."""
@@ -224,6 +225,7 @@ def _when_free(change: Callable[[], None], place: Location) -> None:
     for seconds in WINDOWS_WAITS if os.name == "nt" else ():
         with suppress(PermissionError):
             return change()
+        gc.collect()  # garbage of our own may still map the file
         time.sleep(seconds)
     try:
         return change()

@@ -1,6 +1,8 @@
 """What an engine is asked to do."""
 
+import gc
 import math
+import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -23,6 +25,15 @@ class Task(Generic[T]):
     gpus: int = 0
     seconds: float = math.inf
     """A rough guess, so that no process is started for less work than starting it takes."""
+
+
+def run_on_worker(work: Callable[[], T]) -> T:
+    """Windows cannot delete a file that a worker's garbage still maps, as numba's does after compiling."""
+    try:
+        return work()
+    finally:
+        if os.name == "nt":
+            gc.collect()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
 from typing import Any
 
-from unigraphy.pipelines.engines.base import Engine, T, Task
+from unigraphy.pipelines.engines.base import Engine, T, Task, run_on_worker
 from unigraphy.progress import track
 
 WORTH_A_POOL = 2  # seconds
@@ -50,7 +50,7 @@ class LocalEngine(Engine):
             while running or len(futures) < len(tasks):
                 task = tasks[len(futures)] if len(futures) < len(tasks) else None
                 if task and (not running or self._fit([*running.values(), task], memory)):
-                    futures.append(self._pool.submit(task.work))
+                    futures.append(self._pool.submit(run_on_worker, task.work))
                     running[futures[-1]] = task
                     continue
                 for future in wait(running, SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done:

@@ -1,13 +1,13 @@
 """Tasks on a Ray cluster, through Ray Core."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from unigraphy.errors import UserError
-from unigraphy.pipelines.engines.base import Engine, T, Task
+from unigraphy.pipelines.engines.base import Engine, T, Task, run_on_worker
 from unigraphy.pipelines.engines.ray_nodes import Node, autoscaled_nodes, described
 from unigraphy.pipelines.engines.ray_start import connection
 from unigraphy.pipelines.engines.visibility import probe
@@ -85,7 +85,7 @@ class RayEngine(Engine):
     @cached_property
     def _call(self) -> Any:
         """A task whose worker is lost, or whose storage fails, runs again."""
-        return self._ray.remote(max_retries=RETRIES, retry_exceptions=[OSError])(_call)
+        return self._ray.remote(max_retries=RETRIES, retry_exceptions=[OSError])(run_on_worker)
 
     @property
     def _ray(self) -> Any:
@@ -98,7 +98,7 @@ class RayEngine(Engine):
         import ray
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-        call = ray.remote(num_cpus=0)(_call)
+        call = ray.remote(num_cpus=0)(run_on_worker)
         autoscaled = (
             [] if is_our_own else _result(call.options(resources=ON_THE_HEAD).remote(autoscaled_nodes))
         )
@@ -132,10 +132,6 @@ class RayEngine(Engine):
                     f"a task to {name} needs {described(task)}, and the cluster neither has nor can add "
                     f"such a node. Its nodes have {had}."
                 )
-
-
-def _call(work: Callable[[], T]) -> T:
-    return work()
 
 
 def _result(reference: Any) -> Any:
