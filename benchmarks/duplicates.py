@@ -15,17 +15,77 @@ import unigraphy
 from unigraphy.jobs.demo import NAHUATL, axolotl_rows
 from unigraphy.pipelines.corpus.stored import Corpus
 
+EDITS = {
+    "a name": "Juan Juana Pedro María Mario Andrés Ana",
+    "a negation": "amo ahmo ax- x- axcanah ayoc aic macamo",
+    "a person prefix": "ni- ti- an- no- mo- i- to- nech- qui- quin-",
+    "a number": "2 15 1.5 1519 XII ce ome yei macuilli",
+}
 
-def copies(folder: Path, spelling: str) -> list[str]:
-    originals = list(
+
+def originals() -> list[str]:
+    return list(
         dict.fromkeys(" ".join(row[NAHUATL].split()) for row in axolotl_rows() if row[NAHUATL].strip())
     )
-    files = {"originals.txt": originals, "copies.txt": list(map(Elotl(spelling).normalize, originals))}
+
+
+def kept_of(folder: Path, others: list[str]) -> tuple[set[int], Corpus]:
+    """Which of `others` stay, when they follow Axolotl."""
+    files = {"originals.txt": originals(), "others.txt": others}
     for name, rows in files.items():
         (folder / name).write_text("\n".join(rows), "utf-8")
-    built = unigraphy.build_corpus([folder / name for name in files], folder / spelling)
-    first, second = built.manifest.sources
-    return [spelling, f"{second.kept / second.read:.1%}", f"{first.duplicates / first.read:.1%}"]
+    built = unigraphy.build_corpus([folder / name for name in files], folder / "axolotl")
+    rows = built.table(columns=["source", "line"]).to_pylist()
+    return {row["line"] - 1 for row in rows if row["source"] == "others.txt"}, built
+
+
+def copies(folder: Path, spelling: str) -> list[str]:
+    respelt = list(map(Elotl(spelling).normalize, originals()))
+    kept, built = kept_of(folder, respelt)
+    long, short = (
+        {at for at, row in enumerate(respelt) if row and (len(row.split()) >= 5) == side}
+        for side in (True, False)
+    )
+    first = built.manifest.sources[0]
+    return [
+        spelling,
+        *(f"{len(kept & rows) / len(rows):.1%}" for rows in (long, short)),
+        f"{first.duplicates / first.read:.1%}",
+    ]
+
+
+def with_one_edit(row: str, words: list[str], draw: random.Random) -> str:
+    """One of `words` is added or takes a word's place. One that ends in a hyphen is a prefix."""
+    tokens, word = row.split(), draw.choice(words)
+    at = draw.choice([at for at, token in enumerate(tokens) if any(map(str.isalnum, token))] or [0])
+    if word.endswith("-"):
+        tokens[at] = word[:-1] + tokens[at].lstrip("¿¡([\"'")
+    else:
+        tokens[at : at + draw.randrange(2)] = [word]
+    return " ".join(tokens)
+
+
+def without_one_word(row: str, draw: random.Random) -> str:
+    tokens = row.split()
+    words = [at for at, token in enumerate(tokens) if any(map(str.isalnum, token))] or [0]
+    del tokens[draw.choice(words)]
+    return " ".join(tokens)
+
+
+def edited(folder: Path, kind: str) -> list[str]:
+    """An edit may happen to give some other row, and then rightly goes. So only its own original counts."""
+    draw, rows = random.Random(0), originals()
+    others = [
+        with_one_edit(row, EDITS[kind].split(), draw) if kind in EDITS else without_one_word(row, draw)
+        for row in rows
+    ]
+    removed = kept_of(folder, others)[1].table("removed").to_pylist()
+    lost = [
+        row
+        for row in removed
+        if row["source"] == "others.txt" and row["kept_id"] == f"originals.txt:{row['line']}"
+    ]
+    return [kind, f"{len(lost) / len(others):.2%}"]
 
 
 def speed(data: Path, folder: Path, python: str) -> None:
@@ -85,7 +145,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         rows = (copies(folder, spelling) for spelling in ("inali", "sep", "ack", "ilv"))
-        print_table(["Axolotl, respelt by elotl into", "Copies left", "Distinct originals removed"], rows)
+        print_table(
+            ["Axolotl, respelt by elotl into", "Long copies left", "Short copies left", "Originals removed"],
+            rows,
+        )
+        rows = (edited(folder, kind) for kind in [*EDITS, "any word dropped"])
+        print_table(["Axolotl, with this in each row", "Removed as copies of an original"], rows)
         speed(options.data, folder, options.peer_python)
         search(options.data, folder)
         if options.sample:

@@ -62,7 +62,7 @@ def table(part: str, arena: Arena, seeds: int) -> Iterator[list[object]]:
         )
     elif part == "textbook":
         yield from ours(arena, TEXTBOOK, seeds)
-        scores = score_baselines(arena.corpus.manifest.profile, arena.benchmarks).scores
+        scores = score_baselines([arena.corpus.manifest.profile], arena.benchmarks).scores
         yield ["character TF-IDF", "", *(f"{one.score:.3f}" for one in scores if one.model != "chance"), ""]
     else:
         where = {}

@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.parquet as pq
 import yaml
 
 TOPICS = [
@@ -87,6 +88,21 @@ def contents(corpus):
     return {fate: corpus.table(fate).to_pylist() for fate in ("kept", "removed", "rejected")}
 
 
+def holding(folder, *secrets):
+    """The files below a folder in which any of the secrets can be read, packed in Parquet or not."""
+
+    def content(file):
+        is_packed = file.suffix == ".parquet"
+        return (repr(pq.read_table(file).to_pydict()).encode() if is_packed else file.read_bytes()).lower()
+
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {
+        file.relative_to(folder).as_posix()
+        for file in files
+        if any(secret.lower().encode() in content(file) for secret in secrets)
+    }
+
+
 def stamps(folder):
     """When each file of an output was last written."""
     files = (path for path in folder.rglob("*") if path.is_file())
@@ -97,7 +113,7 @@ def overlapping_files(folder):
     """Six files that repeat each other, exactly and nearly."""
     draw, rows = random.Random(0), made_up_rows(40, 0, words=12)
     return [
-        write(folder / f"{n}.txt", [row + " ya" * draw.randrange(4) for row in draw.sample(rows, 20)])
+        write(folder / f"{n}.txt", [row + " auh" * draw.randrange(3) for row in draw.sample(rows, 20)])
         for n in range(6)
     ]
 

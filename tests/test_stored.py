@@ -11,7 +11,7 @@ TESTS = Path(__file__).parent
 answers = runpy.run_path(str(TESTS.parent / "scripts/stored_fixtures.py"))["answers"]
 
 
-@pytest.mark.parametrize("version", ["1"])
+@pytest.mark.parametrize("version", ["1", "2"])
 def test_stored_folders_give_their_answers(version):
     folder = TESTS / "stored" / version
     found, expected = answers(folder), json.loads((folder / "answers.json").read_text("utf-8"))

@@ -14,9 +14,11 @@ from xml.etree import ElementTree
 
 import psutil
 import pytest
+import typer
 from samples import finish, start, tag_table, tagged_sentences, texts, topical_rows, write, write_job
 
 import unigraphy
+from unigraphy.jobs.cli import app
 from unigraphy.pipelines.corpus import shards
 from unigraphy.pipelines.engines import local
 from unigraphy.storage import Location, location
@@ -132,6 +134,19 @@ def test_the_code_page_of_cmd_is_not_taken_for_another():
     command = [sys.executable, "-m", "unigraphy", "normalize"]
     done = subprocess.run(command, input="In çihuatl".encode("cp850"), capture_output=True)
     assert done.returncode == 2 and b"chcp 65001" in done.stderr
+
+
+def test_every_command_has_its_help_and_its_usage_error(cli):
+    def paths(command):
+        yield []
+        for name, inner in getattr(command, "commands", {}).items():
+            yield from ([name, *path] for path in paths(inner))
+
+    for path in paths(typer.main.get_command(app)):
+        result = cli(*path, "--help")
+        assert result.status == 0 and result.out.startswith(f"Usage: {' '.join(['unigraphy', *path])}")
+    assert "Missing argument" in cli("search").err and "Missing option" in cli("export", "model").err
+    assert "Usage: unigraphy" in "".join(cli()[1:])
 
 
 def test_a_wildcard_in_a_query_names_no_file(tmp_path):

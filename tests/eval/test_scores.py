@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import TOPICS, ranking_lines, write
+from samples import TOPICS, made_up_rows, ranking_lines, write
 from scipy import stats
 
-from unigraphy import UserError, build_corpus, evaluate, train
+from unigraphy import UserError, build_corpus, compare, evaluate, train
+from unigraphy.eval.files import read_benchmark
 from unigraphy.eval.metrics import kendall_tau, margin, spearman_rho
+from unigraphy.storage import Location
 
 HEADER = "block,reference,candidate,rank"
 BLOCK = ["cihuatl", "cihuatl tonatiuh", "tonatiuh"]
@@ -104,3 +106,36 @@ def test_the_interval_of_a_mean_is_students():
     values = np.random.default_rng(0).normal(size=23)
     expected = stats.t.ppf(0.975, 22) * stats.sem(values)
     assert margin(lambda units: values[units].mean(), 23) == pytest.approx(expected, rel=0.06)
+
+
+def test_the_order_of_the_models_changes_no_score(corpus, model_folder, tmp_path):
+    pairs = [("cihuatl", "siwatl", 3), ("calli", "kali", 2), ("cihuatl", "cihuapilli", 1), ("atl", "tetl", 0)]
+    benchmark = write(tmp_path / "b.csv", [",".join(map(str, pair)) for pair in pairs])
+    text = write(tmp_path / "t.txt", corpus.table()["text"].to_pylist())
+    train(text, tmp_path / "plain", profile="none", dim=8)
+    models = [model_folder, tmp_path / "plain"]
+    assert compare(models, benchmark) == compare(models[::-1], benchmark)
+    alone = [evaluate(model, benchmark)[1].score for model in models]
+    assert alone[0] != alone[1] and evaluate(models, benchmark)[2].score == max(alone)
+
+
+def test_a_sentence_inside_a_longer_row_counts_as_trained_on(tmp_path):
+    rows = made_up_rows(30, 0, words=12)
+    inside, four_words = (" ".join(rows[0].split()[3 : 3 + count]) for count in (5, 4))
+    spliced = " ".join(rows[1].split()[-3:] + rows[2].split()[:3])
+    benchmark = write(tmp_path / "b.tsv", [f"{inside.upper()}\t{four_words}\t1", f"{spliced}\t{rows[3]}\t2"])
+    text = write(tmp_path / "t.txt", rows)
+    for exclude, seen in [((), 2), (benchmark, 0)]:
+        corpus = build_corpus(text, tmp_path / "corpus", exclude=exclude)
+        train(corpus, tmp_path / "model", dim=4, min_count=1, recipe="plain")
+        assert corpus.manifest.total("benchmark") == 2 - seen
+        assert evaluate(tmp_path / "model", benchmark)[0].trained_on == seen
+
+
+def test_many_small_varieties_are_searched_once_each(model, tmp_path):
+    rows = [f"{key},v{variety},{TOPICS[key][variety % 8]}" for variety in range(300) for key in range(4)]
+    benchmark = read_benchmark(Location.parse(write(tmp_path / "b.csv", ["key,variety,text", *rows])))
+    runs = list(benchmark.retrieve(model.encode(benchmark.texts)))
+    assert len(runs) == 300 and sum(len(queries) for _, queries, _ in runs) == 300 * 299 * 4
+    assert benchmark.chance()[0] == pytest.approx(1 / 4)
+    assert np.concatenate([found for *_, found in runs]).mean() > 0.95

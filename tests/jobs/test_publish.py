@@ -1,11 +1,12 @@
 import random
 import re
 import threading
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from hub import Hub, Repo
-from samples import topical_rows, write, write_job
+from samples import holding, topical_rows, write, write_job
 from services import HUB
 from werkzeug.serving import make_server
 
@@ -84,6 +85,60 @@ def test_a_benchmark_with_any_name(hub, tmp_path, name, identifier):
 def test_a_corpus_as_a_data_set(hub, tmp_path):
     release, job = released(tmp_path)
     assert len(run_code_of(publish(job, "me/c", corpus=True).card)["rows"]) == release.corpus.total("kept")
+
+
+def private_table(folder):
+    rows = [f"{row},Ana Quiahua,555 0101,cuento" for row in topical_rows(50, random.Random(5))]
+    broken = "zacamolli,Rosa Tepole,555 0202,cuento,too many"
+    write(folder / "texts/talk.csv", ["text,speaker,phone,genre", *rows, rows[0].upper(), broken])
+
+
+def test_only_kept_rows_and_our_own_columns_go_up(hub, cli, tmp_path):
+    import datasets
+
+    job = write_job(tmp_path)
+    private_table(tmp_path)
+    release = refresh(job).release
+    assert (release.corpus.total("rejected"), release.corpus.total("duplicates")) == (1, 1)
+    dry = cli("publish", job, "me/c", "--corpus", "--column", "Genre", "--dry-run").out
+    assert "fingerprint, genre\n" in dry and "names them: speaker, phone\n" in dry and not hub.repos
+    assert "unknown column 'gnre'" in cli("publish", job, "me/c", "--corpus", "--column", "gnre").err
+
+    sent = publish(job, "me/c", corpus=True, columns="genre")
+    assert {name.partition("/")[0] for name in sent.files} == {"kept", "index", "manifest.json", "README.md"}
+    assert "fingerprint, genre." in sent.card
+    folder = Path(run_code_of(sent.card)["folder"])
+    assert not holding(folder, "Quiahua", "555 0", "zacamolli", "Tepole", "speaker")
+    rows = datasets.load_dataset(str(folder), split="train", cache_dir=tmp_path / "datasets")
+    assert len(rows) == release.corpus.total("kept") and rows[-1]["genre"] == "cuento"
+    assert len(unigraphy.search(folder, "cihuatl")) == len(
+        unigraphy.search("output", "cihuatl", kept_only=True)
+    )
+    assert unigraphy.train(folder, "again", dim=8).words
+
+    report = (tmp_path / "output/report.html").read_text()
+    assert "talk.csv, line 53" in report and not re.search("Quiahua|555 0|Tepole|zacamolli", report)
+
+
+def test_a_published_model_has_no_passages(hub, tmp_path):
+    sent = publish(released(tmp_path)[1], "me/m")
+    assert unigraphy.load("output/latest").passages and not unigraphy.load("me/m").passages
+    assert not [name for name in sent.files if "passages" in name]
+
+
+def test_forgetting_a_file_says_where_it_was_published(hub, cli, tmp_path):
+    job = write_job(tmp_path)
+    refresh(job)
+    publish(job, "me/before")
+    private_table(tmp_path)
+    refresh(job)
+    publish(job, "me/c", corpus=True)
+    publish("output/latest/corpus", "me/by-folder", corpus=True)
+    (tmp_path / "texts/talk.csv").unlink()
+    refresh(job)
+    unigraphy.Releases(job).prune(1)
+    told = cli("releases", job, "--forget", "talk.csv").out
+    assert "to me/c, as release-2" in told and "me/by-folder" in told and "me/before" not in told
 
 
 @pytest.mark.parametrize("licence", [None, "CC BY-NC-ND 3.0", "all rights reserved"])

@@ -24,7 +24,7 @@ def test_each_change_makes_a_release_like_a_fresh_run(cli, tmp_path):
     assert cli("refresh", job).out == "Nothing has changed since release 1.\n"
     first = unigraphy.load("output/latest").vectors
     more_text(tmp_path, 0)
-    write(tmp_path / "texts/a.txt", topical_rows(400, random.Random(5)))
+    write(tmp_path / "texts/a.txt", topical_rows(500, random.Random(5)))
     (tmp_path / "texts/b.txt").unlink()
     done = refresh(job)
     assert done.latest == 2 and len(done.release.manifest.differences) == 1

@@ -4,11 +4,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 from samples import ranking_lines, stamps, texts, topical_rows, write, write_job
 
 import unigraphy
 from unigraphy.jobs.resolve import read_job
+from unigraphy.jobs.schedule import recurring
 
 PAPER = Path(__file__).parents[2] / "examples/paper.yaml"
 
@@ -84,3 +86,19 @@ def test_the_demo(tmp_path):
     assert max(scores, key=lambda one: one["score"])["low"] > scores[-1]["high"]
     assert not any(one["trained_on"] for one in scores)
     assert "no speaker rated" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda job: unigraphy.run(job, until="trian"), "Did you mean 'train'"),
+        (lambda job: unigraphy.run(job, until="corpus").corpus.table("remved"), "Did you mean 'removed'"),
+        (lambda job: unigraphy.normalize("atl", "inali", profile="none"), "unknown target 'inali'"),
+        (lambda job: recurring(job, "0 3 * * *", engine="rai"), "Did you mean 'ray'"),
+        (lambda job: unigraphy.publish(job, "me/m", columns="speaker"), "`columns` for a corpus"),
+        (lambda job: unigraphy.export(job, "text", job.with_name("t"), benchmarks="b"), "has no score"),
+    ],
+)
+def test_every_choice_is_checked(tmp_path, call, message):
+    with pytest.raises(unigraphy.UserError, match=message):
+        call(write_job(tmp_path))

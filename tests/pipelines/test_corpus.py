@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from samples import contents, made_up_rows, stamps, texts, write
 
 from unigraphy import UserError, build_corpus
-from unigraphy.pipelines.corpus import exact, shards
+from unigraphy.pipelines.corpus import matching, shards
 from unigraphy.readers import text as text_reader
 from unigraphy.schemas.tables import KEPT, REMOVED
 
@@ -20,7 +20,7 @@ def test_short_texts_are_matched_exactly(tmp_path):
 
 
 def test_the_earlier_source_wins_across_spellings_and_spacing(tmp_path):
-    corpus = build(tmp_path, ["In cihuatl, quihtoa."], ["insiwatl kijtoa", "in siuatl quitoa"])
+    corpus = build(tmp_path, ["In cihuatl, quihtoa."], ["insiwatl kijtoa", "in siuatl quijtoa"])
     (kept,) = corpus.table().to_pylist()
     assert (kept["id"], kept["source"], kept["normalized"]) == ("0.txt:1", "0.txt", "In siwatl, kihtoa.")
     removed = corpus.table("removed", ["reason", "kept_id", "similarity"]).to_pylist()
@@ -62,7 +62,7 @@ def test_shards_and_partitions_change_no_row(tmp_path, monkeypatch):
     files = [made_up_rows(60, seed % 3) + made_up_rows(40, 10 + seed) for seed in range(5)]
     whole = build(tmp_path / "whole", *files)
     monkeypatch.setattr(shards, "SHARD_BYTES", 9000)
-    monkeypatch.setattr(exact, "PARTITION_ROWS", 70)
+    monkeypatch.setattr(matching, "PARTITION_ROWS", 70)
     cut = build(tmp_path / "cut", *files)
     assert len(cut.parts()) > 3
     assert contents(cut) == contents(whole)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unigraphy.embeddings.encoder import Encoder
+from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.subwords import Subwords
 from unigraphy.embeddings.vectors import lengths
 from unigraphy.errors import UserError
@@ -44,6 +45,8 @@ class Model:
     subwords: Subwords | None = field(repr=False)
     fingerprints: np.ndarray = field(repr=False)
     """Those of the rows that it was trained on, sorted."""
+    passages: Passages | None = field(default=None, repr=False)
+    """The runs of words that it was trained on. A model that was published has none."""
 
     def encode(self, texts: str | Iterable[str]) -> np.ndarray:
         """A float32 row of length 1 for each text, or of zeros if none of its words has a vector.

@@ -8,23 +8,30 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from unigraphy.embeddings.model import Model
+from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.subwords import Subwords
 from unigraphy.errors import UserError
 from unigraphy.schemas.checking import check
-from unigraphy.schemas.manifests import ModelManifest, SourceSummary
+from unigraphy.schemas.manifests import ModelManifest, SourceSummary, listing
 from unigraphy.schemas.releases import model_folder
 from unigraphy.schemas.settings import Settings
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.hub import REPOSITORY, Repository
 from unigraphy.storage.output import sweep
+from unigraphy.storage.ownership import MODEL_NAMES
 from unigraphy.storage.tensors import save_tensors
 
-_OURS = r"(vectors|words)-[0-9a-f]{16}\.(safetensors|json)"
+LARGEST = 1e6
+"""No trained number comes near this. It shows damage in a model of version 1, which has no digests."""
 
 
 def _file_names(key: str) -> tuple[str, str]:
     """They carry the key, so that a new model never overwrites the one that the manifest still names."""
     return f"vectors-{key}.safetensors", f"words-{key}.json"
+
+
+def _passage_file(key: str) -> str:
+    return f"passages-{key}.safetensors"
 
 
 def save(
@@ -34,18 +41,30 @@ def save(
     if subwords := model.subwords:
         tensors |= {"row_of_bucket": subwords.row_of_bucket, "hashes": subwords.hashes, "rows": subwords.rows}
     words = {"words": model.words, "spellings": model.spellings, "stop_words": model.stop_words}
-    tensor_file, word_file = names = _file_names(key)
+    tensor_file, word_file = _file_names(key)
+    names = [tensor_file, word_file]
+    if model.passages:
+        names.append(_passage_file(key))
+        save_tensors(vars(model.passages), folder / names[-1])
     save_tensors(tensors, folder / tensor_file)
     (folder / word_file).write_bytes(json.dumps(words, ensure_ascii=False).encode())
     ModelManifest(
         key=key,
-        files={name: (folder / name).size() for name in names},
+        **listing(folder, names),
         seconds=seconds,
         settings=model.settings.values(),
         sources=list(sources),
         profile=model.profile,
     ).save(folder)
-    sweep(folder, _OURS, keep=names)
+    sweep(folder, MODEL_NAMES, keep=names)
+
+
+def shared_manifest(manifest: ModelManifest) -> ModelManifest:
+    """Without the file that must not leave the machine."""
+    private = _passage_file(manifest.key)
+    files = {name: size for name, size in manifest.files.items() if name != private}
+    digests = {name: digest for name, digest in manifest.digests.items() if name != private}
+    return manifest.model_copy(update={"files": files, "digests": digests})
 
 
 def find_model(where: PathLike | Location, revision: str | None = None) -> Location:
@@ -73,10 +92,17 @@ def load(where: PathLike | Location, revision: str | None = None) -> Model:
         if settings.model == "fasttext":
             parts = (tensors.pop(name) for name in ("row_of_bucket", "hashes", "rows"))
             subwords = Subwords(settings.min_ngram, settings.max_ngram, *parts)
-        model = Model(settings, manifest.profile, subwords=subwords, **words, **tensors)
+        passages = None
+        if _passage_file(manifest.key) in manifest.files:
+            with (folder / _passage_file(manifest.key)).local_copy() as path:
+                passages = Passages(**load_file(path))
+        model = Model(settings, manifest.profile, subwords=subwords, passages=passages, **words, **tensors)
         sizes = {len(model.words), len(model.spellings), len(model.counts)}
         if model.vectors.shape != (*sizes, settings.dim) or not all(model.spellings):
             raise ValueError("its vectors do not match its words")
+        for rows in [model.vectors, *([subwords.rows] if subwords else [])] if not manifest.digests else []:
+            if rows.size and not -LARGEST < rows.min() <= rows.max() < LARGEST:
+                raise ValueError(f"{tensor_file.name} holds numbers that no training gives")
     except (SafetensorError, ValueError, KeyError, TypeError) as error:
         raise UserError(f"{folder} is damaged, or is not safetensors and JSON: {error}") from None
     return model

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import xxhash
 from safetensors.numpy import load_file, save_file
 
 from unigraphy.schemas.settings import Settings
@@ -47,16 +48,24 @@ class Workshop:
 
 @dataclass
 class Checkpoint:
-    """The number of finished epochs, then the bytes of every array that training changes."""
+    """The number of finished epochs, then the bytes of every array that training changes, then a digest."""
 
     file: Location
     state: Sequence[np.ndarray]
     _saved: float = field(default_factory=time.monotonic)
 
     def restore(self) -> int:
-        if self.file.info().size != 8 + sum(array.nbytes for array in self.state):
+        """The number of finished epochs, or 0 if there is no whole checkpoint. Then `state` is untouched."""
+        size = 8 + sum(array.nbytes for array in self.state)
+        if self.file.info().size != size + 8:
             return 0
         with self.file.open() as stream:
+            digest = xxhash.xxh3_64()
+            for start in range(0, size, 1 << 20):
+                digest.update(stream.read(min(1 << 20, size - start)))
+            if digest.digest() != stream.read(8):
+                return 0
+            stream.seek(0)
             epochs = int.from_bytes(stream.read(8))
             for array in self.state:
                 stream.readinto(array.data.cast("B"))
@@ -68,5 +77,9 @@ class Checkpoint:
 
     def save(self, epochs: int) -> None:
         with self.file.create() as draft, draft.open("wb") as stream:
-            stream.writelines([epochs.to_bytes(8), *(array.data for array in self.state)])
+            digest = xxhash.xxh3_64()
+            for part in [memoryview(epochs.to_bytes(8)), *(array.data.cast("B") for array in self.state)]:
+                digest.update(part)
+                stream.write(part)
+            stream.write(digest.digest())
         self._saved = time.monotonic()

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import permutations
-from typing import Any, ClassVar, Literal
+from functools import cached_property
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from unigraphy.eval.metrics import TIE, Statistic, kendall_tau, spearman_rho
+from unigraphy.learning.arrays import spans
+from unigraphy.storage import content_key
 
 Vectors = Any
 """A row of length 1 or 0 for each of a benchmark's texts, dense or sparse."""
@@ -26,6 +28,11 @@ class Benchmark(ABC):
 
     metric: ClassVar[Literal["tau", "rho", "top1"]]
     lowest: ClassVar[float] = -1
+
+    @cached_property
+    def texts_key(self) -> str:
+        """Unlike `key`, it depends on neither the name nor the answers."""
+        return content_key(sorted(self.texts))
 
     @abstractmethod
     def __len__(self) -> int:
@@ -99,6 +106,14 @@ class Variety:
     keys: np.ndarray
 
 
+class Rows(NamedTuple):
+    """Those of every variety, in the order of their keys."""
+
+    texts: np.ndarray
+    keys: np.ndarray
+    varieties: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class Parallel(Benchmark):
     """Each text is a query in every other variety that has its key."""
@@ -114,35 +129,56 @@ class Parallel(Benchmark):
 
     def measure(self, vectors: Vectors) -> np.ndarray:
         hits = np.zeros(len(self))
-        for _, _, keys, found in self.retrieve(vectors):
-            np.add.at(hits, keys, found)
+        for _, queries, found in self.retrieve(vectors):
+            np.add.at(hits, self.rows.keys[queries], found)
         return hits
 
-    def retrieve(self, vectors: Vectors) -> Iterator[tuple[Variety, Variety, np.ndarray, np.ndarray]]:
-        """For a run of queries from one variety in another: their keys, and whether each was found.
+    def retrieve(self, vectors: Vectors) -> Iterator[tuple[Variety, np.ndarray, np.ndarray]]:
+        """For a run of queries in one variety: their places in `rows`, and whether each found its key.
 
         Texts that tie for the nearest share the credit.
         """
-        for source, target, asked in self._searches():
+        for target, asked in self._searches():
             candidates = vectors[target.texts].T
             for run in np.split(asked, range(QUERIES_AT_ONCE, len(asked), QUERIES_AT_ONCE)):
-                cosines = vectors[source.texts[run]] @ candidates
+                cosines = vectors[self.rows.texts[run]] @ candidates
                 cosines = cosines if isinstance(cosines, np.ndarray) else cosines.toarray()
                 nearest = cosines >= cosines.max(axis=1, keepdims=True) - TIE
-                right = nearest & (source.keys[run, None] == target.keys)
-                yield source, target, source.keys[run], right.sum(axis=1) / nearest.sum(axis=1)
+                right = nearest & (self.rows.keys[run, None] == target.keys)
+                yield target, run, right.sum(axis=1) / nearest.sum(axis=1)
 
     def statistic(self, measures: np.ndarray) -> Statistic:
         return lambda units: float(measures[units].sum() / self.queries[units].sum())
 
     def chance(self) -> tuple[float, float]:
-        odds = [np.bincount(b.keys)[a.keys[asked]] / len(b.keys) for a, b, asked in self._searches()]
-        p = np.concatenate(odds)
-        return float(p.mean()), float(np.sqrt((p * (1 - p)).sum()) / len(p))
+        queries, expected, variance = 0, 0.0, 0.0
+        for target, asked in self._searches():
+            keys, counts = np.unique(target.keys, return_counts=True)
+            odds = counts[np.searchsorted(keys, self.rows.keys[asked])] / len(target.keys)
+            queries, expected, variance = (
+                queries + len(odds),
+                expected + odds.sum(),
+                variance + odds @ (1 - odds),
+            )
+        return float(expected / queries), float(np.sqrt(variance) / queries)
 
-    def _searches(self) -> Iterator[tuple[Variety, Variety, np.ndarray]]:
-        for source, target in permutations(self.varieties, 2):
-            yield source, target, np.flatnonzero(np.isin(source.keys, target.keys))
+    @cached_property
+    def rows(self) -> Rows:
+        owners = np.repeat(np.arange(len(self.varieties)), [len(one.keys) for one in self.varieties])
+        texts = np.concatenate([one.texts for one in self.varieties])
+        keys = np.concatenate([one.keys for one in self.varieties])
+        order = np.argsort(keys, kind="stable")
+        return Rows(texts[order], keys[order], owners[order])
+
+    def _searches(self) -> Iterator[tuple[Variety, np.ndarray]]:
+        """Each variety, with the rows of all the others whose keys it has."""
+        for number, target in enumerate(self.varieties):
+            starts, ends = (
+                np.searchsorted(self.rows.keys, np.unique(target.keys), side) for side in ("left", "right")
+            )
+            places, _ = spans(starts, ends - starts)
+            if len(asked := places[self.rows.varieties[places] != number]):
+                yield target, asked
 
 
 def _cosines(vectors: Vectors, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Scores for a model, and for the baselines that stand beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,26 +26,43 @@ def score_model(name: str, model: Model, benchmarks: Sequence[Benchmark]) -> Sco
     for benchmark in benchmarks:
         coverage = model.coverage(benchmark.texts)
         shares = {way: count / max(1, sum(coverage)) for way, count in coverage._asdict().items()}
-        rows = fingerprints(benchmark.texts, model.profile)
-        seen = int(np.isin(rows[rows != 0], model.fingerprints).sum())
         scores.append(
             _measure(
                 name,
                 benchmark,
                 model.encode(benchmark.texts),
                 coverage=shares,
-                trained_on=seen,
+                trained_on=_trained_on(model, benchmark),
                 family=family,
             )
         )
     return Scores.join(scores)
 
 
-def score_baselines(profile: Profile, benchmarks: Sequence[Benchmark]) -> Scores:
-    """Counting letters needs no training. Chance's interval is where 95% of random scorers fall."""
-    scores = []
+def _trained_on(model: Model, benchmark: Benchmark) -> int:
+    """How many of the benchmark's texts were rows of the model's corpus, or sentences inside its rows."""
+    rows = fingerprints(benchmark.texts, model.profile)
+    is_seen = np.isin(rows, model.fingerprints) & (rows != 0)
+    # Once a sentence has been kept out, its runs of words can only have come from several other rows.
+    if model.passages and not model.passages.excludes(benchmark.texts_key):
+        is_seen |= model.passages.holds(
+            [*map(shared_normalizer(model.profile, FOLD).tokens, benchmark.texts)]
+        )
+    return int(is_seen.sum())
+
+
+def score_baselines(profiles: Collection[Profile], benchmarks: Sequence[Benchmark]) -> Scores:
+    """Character TF-IDF under whichever of the models' profiles suits it best, and chance.
+
+    Chance's interval is where 95% of random scorers fall.
+    """
+    scores, profiles = [], sorted(profiles, key=lambda profile: content_key(profile.model_dump()))
     for benchmark in benchmarks:
-        scores.append(_measure(LETTERS, benchmark, _letter_vectors(benchmark.texts, profile), baseline=True))
+        tried = (
+            _measure(LETTERS, benchmark, _letter_vectors(benchmark.texts, profile), baseline=True)
+            for profile in profiles
+        )
+        scores.append(max(tried, key=lambda found: found.scores[0].score))
         mean, deviation = benchmark.chance()
         scores.append(
             Scores(scores=[_score(CHANCE, benchmark, mean, 1.96 * deviation, baseline=True)], measures=[[]])

@@ -22,7 +22,7 @@ def _standings(benchmark: Benchmark, scores: Scores) -> list[Standing]:
         if score.benchmark == benchmark.name:
             families[score.family or score.model].append((score, np.array(measures)))
     lines = [(_together(benchmark, members), [own for _, own in members]) for members in families.values()]
-    lines.sort(key=lambda line: -line[0].score)
+    lines.sort(key=lambda line: (-line[0].score, line[0].baseline, line[0].model))
     measured = [(line.model, runs) for line, runs in lines if len(runs[0])]  # chance has no blocks to pair
     behind = {
         name: compare(benchmark, (name, runs), measured[0], len(measured) - 1) for name, runs in measured[1:]
@@ -31,7 +31,9 @@ def _standings(benchmark: Benchmark, scores: Scores) -> list[Standing]:
 
 
 def _together(benchmark: Benchmark, members: Sequence[tuple[Score, np.ndarray]]) -> Standing:
-    values = min((score for score, _ in members), key=lambda score: len(score.model)).model_dump()
+    values = min(
+        (score for score, _ in members), key=lambda score: (len(score.model), score.model)
+    ).model_dump()
     if len(members) > 1:
         statistic, variance = over_seeds(benchmark, [measures for _, measures in members])
         mean, half = statistic(np.arange(len(benchmark))), margin(statistic, len(benchmark), variance)

@@ -16,6 +16,7 @@ from unigraphy.schemas.job import BenchmarkFile
 from unigraphy.schemas.manifests import ModelManifest
 from unigraphy.schemas.scores import Score
 from unigraphy.storage import Location, PathLike
+from unigraphy.storage.ownership import check_free, user_named
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,12 @@ def export(source: PathLike, format: str, out: PathLike, *, benchmarks: Paths = 
     form, target = format.casefold(), Location.parse(out)
     if form not in (names := [*models.FORMATS, *corpora.FORMATS]):
         raise UserError(unknown("format", format, names))
-    if target.is_file() or target.entries():
-        raise UserError(f"{target} already exists. Delete it, or give another name.")
+    check_free(target)
     if form in corpora.FORMATS:
-        corpora.export_corpus(Corpus.open(source), form, target)
+        if listed(benchmarks):
+            raise UserError(f"{form} is a format for a corpus, which has no score. Leave out the benchmarks.")
+        with user_named(target):
+            corpora.export_corpus(Corpus.open(source), form, target)
         return Exported(target)
 
     folder, kind = find_model(source), models.FORMATS[form]
@@ -48,9 +51,9 @@ def export(source: PathLike, format: str, out: PathLike, *, benchmarks: Paths = 
     }
     lost = [f"This format cannot hold {loss}." for loss, applies in losses.items() if applies]
     own = score_model(f"as {form}", exported, read).scores
-    kind.write(exported, target)
-    if form == "model2vec":
-        (target / "README.md").write_bytes(
-            model_card(ModelManifest.open(folder), target.name, own, lost).encode()
-        )
+    with user_named(target):
+        kind.write(exported, target)
+        if form == "model2vec":
+            card = model_card(ModelManifest.of(folder), target.name, own, lost)
+            (target / "README.md").write_bytes(card.encode())
     return Exported(target, lost, score_model(str(source), model, read).scores + own)

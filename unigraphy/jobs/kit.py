@@ -15,6 +15,7 @@ from unigraphy.jobs.stages import build_corpus
 from unigraphy.pipelines.corpus.stored import Corpus, is_corpus
 from unigraphy.progress import log
 from unigraphy.storage import Location, PathLike
+from unigraphy.storage.ownership import check_free, user_named
 from unigraphy.storage.sheets import save_csv, save_workbook
 
 INSTRUCTIONS = (
@@ -35,8 +36,8 @@ def build_benchmark(
         raise UserError("ask for 1 block or more, of 2 to 10 candidates.")
     folder = Location.parse(out)
     files = [folder / "blocks.tsv", *(folder / f"sheet-{number}.xlsx" for number in range(1, annotators + 1))]
-    if taken := [file for file in files if file.exists()]:
-        raise UserError(f"{taken[0]} already exists, and may hold someone's work. Choose another folder.")
+    for file in files:
+        check_free(file)
     rows, meanings, origins = _with_meanings(listed(texts))
     chosen = list(islice(choose_blocks(rows, meanings, origins, candidates, seed), blocks))
     if not chosen:
@@ -51,11 +52,13 @@ def build_benchmark(
         [(number, rows[reference], rows[row], rank) for rank, row in enumerate(others, 1)]
         for number, (reference, *others) in enumerate(chosen, 1)
     ]
-    save_csv([RANKING, *(row for block in ranked for row in block)], files[0])
+    with user_named(files[0]):
+        save_csv([RANKING, *(row for block in ranked for row in block)], files[0])
     shuffled = random.Random(seed).sample
     for file in files[1:]:
         sheet = [[row[:3] for row in shuffled(block, len(block))] for block in shuffled(ranked, len(ranked))]
-        save_workbook(INSTRUCTIONS, RANKING, sheet, file)
+        with user_named(file):
+            save_workbook(INSTRUCTIONS, RANKING, sheet, file)
     return files
 
 
@@ -94,5 +97,6 @@ def collect_sheets(sheets: Paths, out: PathLike) -> Agreement | None:
         for number, block in sorted(sheet.items(), key=lambda item: (len(item[0]), item[0]))
         for text, rank in block.ranks.items()
     ]
-    save_csv([(*RANKING, "annotator", "consensus"), *rows], target)
+    with user_named(target, may_replace=True):
+        save_csv([(*RANKING, "annotator", "consensus"), *rows], target)
     return agreement(read) if len(read) > 1 else None

@@ -67,6 +67,8 @@ def evaluate_normalizers(
     """Score methods in folds of `pairs`, or on `test`; or score a stored `model` on `pairs`."""
     names, passages = method_names(methods) or ["ngram"], _read(pairs, original, standard)
     trial = Trial(Lesson([], _standard_texts(lexicon), check(Tuning, tuning)), asker_for(llm, replies))
+    if model and listed(test):
+        raise UserError("a stored model is scored on the files that you name. Leave out `test`.")
     if model:
         own = tally(str(model), load_normalizer(model, llm=llm, replies=replies).model, passages, None)
         found = scores([trial(BASELINES[:1], [], passages), own], "")

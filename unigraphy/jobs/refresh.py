@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
+from unigraphy.errors import UserError
 from unigraphy.eval.comparison import compare
 from unigraphy.jobs.publishing.publish import publish
 from unigraphy.jobs.releases import Release, Releases
@@ -13,15 +15,26 @@ from unigraphy.jobs.run import Outcome, begin, run_stages
 from unigraphy.pipelines.engines import Engine
 from unigraphy.pipelines.scoring import score_models
 from unigraphy.progress import log
-from unigraphy.schemas.manifests import JobManifest, ModelManifest
+from unigraphy.schemas.manifests import (
+    CorpusManifest,
+    JobManifest,
+    Manifest,
+    ModelManifest,
+    NewerFormat,
+    listing,
+)
 from unigraphy.schemas.releases import Latest, Refreshes, ReleaseManifest
 from unigraphy.schemas.scores import Difference, Scores
 from unigraphy.schemas.tables import DATASETS_FILE
 from unigraphy.storage import Location, PathLike, content_key
+from unigraphy.storage.keys import file_digest
 from unigraphy.storage.output import MANIFEST, WORK
+from unigraphy.storage.ownership import mark
 
 NEGLIGIBLE = 0.01
 """Training twice on the same text moves a score this much, and a large benchmark can tell even that."""
+MOST_LOST = 0.2
+"""A release that has lost this share of the rows may come from a disk that was not mounted."""
 
 
 @dataclass(frozen=True)
@@ -40,15 +53,15 @@ def refresh(
     workers: int | None = None,
     beam_options: Sequence[str] = (),
 ) -> Refreshed:
-    """Redo what changed, make a release, and move `latest` to it unless its scores clearly fell."""
+    """Redo what changed, make a release, and move `latest` to it unless it fails the gate."""
     plan = plan_job(job_file, out)
     with begin(plan, engine, workers, beam_options) as (work, placer), _recording(plan.out):
         outcome = run_stages(plan, work, placer)
-        releases, job = Releases(plan.out), JobManifest.open(plan.out)
-        release = next(map(releases.__getitem__, releases.numbers()[-1:]), None)
-        is_new = not release or release.manifest.key != job.key
-        if not release or is_new:
-            release = _release(plan, outcome, job, releases, work, placer)
+        releases, job = Releases(plan.out), JobManifest.of(plan.out)
+        releases.delete_unfinished()
+        release = _unchanged_release(releases, job)
+        is_new = release is None
+        release = release or _release(plan, outcome, job, releases, work, placer)
         pointer = Latest.of(plan.out)
         if pointer.newest < release.number:
             chosen = pointer.release if release.manifest.held_back else release.number
@@ -56,6 +69,26 @@ def refresh(
         if releases.latest == release.number:
             _publish(plan, release, work)
         return Refreshed(outcome, release, is_new, releases.latest)
+
+
+def _unchanged_release(releases: Releases, job: JobManifest) -> Release | None:
+    """The newest release, if it has the job's results. Its damaged files are copied from those again."""
+    try:
+        release = releases[max(releases.numbers(), default=0)]
+    except NewerFormat:
+        raise
+    except UserError:  # there is none, or its manifest is damaged
+        return None
+    if release.manifest.key != job.key:
+        return None
+    for name in release.manifest.damaged(release.folder):
+        original = releases.out / name
+        if not original.is_file() or file_digest(original) != release.manifest.digests[name]:
+            log.warning("%s is damaged, so a new release takes its place.", release.folder / name)
+            return None
+        log.warning("%s was missing or damaged, and is copied again.", release.folder / name)
+        original.copy_to(release.folder / name)
+    return release
 
 
 def _publish(plan: Plan, release: Release, work: Location) -> None:
@@ -87,30 +120,29 @@ def _recording(out: Location) -> Iterator[None]:
 def _release(
     plan: Plan, outcome: Outcome, job: JobManifest, releases: Releases, work: Location, engine: Engine
 ) -> Release:
-    differences = []
+    differences, reasons = [], [f"{name} failed" for name in outcome.failures if name in plan.grid]
     if releases.latest is not None:
-        models = releases[releases.latest].models
-        earlier = score_models(models, plan.benchmarks, None, work / "earlier", engine)
-        differences = _differences(plan, outcome.measured, earlier)
-    reasons = [f"{name} failed" for name in outcome.failures if name in plan.grid] + [
+        try:
+            latest = releases[releases.latest]
+            before, now = latest.corpus.total("read"), outcome.corpus.manifest.total("read")
+            if before - now >= MOST_LOST * before:
+                reasons.append(f"it has {now:,} rows, and release {latest.number} has {before:,}")
+            earlier = score_models(latest.models, plan.benchmarks, None, work / "earlier", engine)
+            differences = _differences(plan, outcome.measured, earlier)
+        except NewerFormat:
+            raise
+        except UserError as error:
+            log.warning("The scores cannot be compared with those of the latest release: %s", error)
+    reasons += [
         f"{one.model} fell by {-one.difference:.3f} on {one.benchmark}"
         for one in differences
         if one.high < 0 and one.difference < -NEGLIGIBLE
     ]
-
-    number = max([Latest.of(plan.out).newest, *releases.numbers()]) + 1
+    number = releases.free_number()
     folder = releases.folder / str(number)
-    folder.delete()
-    names = [*job.files, *(f"corpus/{name}" for name in [*outcome.corpus.manifest.files, MANIFEST])]
-    for model, place in outcome.models.items():
-        names += [f"models/{model}/{name}" for name in [*ModelManifest.open(place).files, MANIFEST]]
-    for name in names:
-        (plan.out / name).copy_to(folder / name)
-    (plan.out / "corpus" / DATASETS_FILE).copy_to(folder / "corpus" / DATASETS_FILE)
-    sizes = folder.files()
     manifest = ReleaseManifest(
         key=job.key,
-        files={name: sizes[name] for name in names},
+        **_copy_results(plan.out, job, folder),
         number=number,
         made=datetime.now(UTC),
         models=job.models,
@@ -119,7 +151,25 @@ def _release(
         held_back="; ".join(reasons) or None,
     )
     manifest.save(folder)
+    (folder / WORK).delete()
     return Release(folder, manifest)
+
+
+def _copy_results(out: Location, job: JobManifest, folder: Location) -> dict[str, Any]:
+    """Give the copies' sizes and digests, which are in the results' own manifests."""
+    mark(folder, "release")
+    files, digests = dict(job.files), dict(job.digests)
+    parts: dict[str, Manifest] = {"corpus": CorpusManifest.of(out / "corpus")}
+    parts |= {f"models/{name}": ModelManifest.of(out / "models" / name) for name in job.models}
+    for path, manifest in parts.items():
+        itself = listing(out / path, [MANIFEST])
+        files |= {f"{path}/{name}": size for name, size in (manifest.files | itself["files"]).items()}
+        digests |= {
+            f"{path}/{name}": digest for name, digest in (manifest.digests | itself["digests"]).items()
+        }
+    for name in [*files, f"corpus/{DATASETS_FILE}"]:
+        (out / name).copy_to(folder / name)
+    return {"files": files, "digests": digests}
 
 
 def _differences(plan: Plan, new: Scores, old: Scores) -> list[Difference]:

@@ -1,17 +1,21 @@
 """Numbered releases: each a whole copy of a job's results, which no later run changes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
 from unigraphy.errors import UserError, unknown
+from unigraphy.jobs.forgetting import Forgotten, digests_of
+from unigraphy.jobs.publishing.records import publications
 from unigraphy.jobs.resolve import output_of
 from unigraphy.schemas.manifests import CorpusManifest, ModelManifest
 from unigraphy.schemas.releases import RELEASES, Latest, ReleaseManifest
 from unigraphy.schemas.scores import Score
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.output import MANIFEST, claim
+from unigraphy.storage.ownership import delete_output, kind_of
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Release:
 
     @property
     def corpus(self) -> CorpusManifest:
-        return CorpusManifest.open(self.folder / "corpus")
+        return CorpusManifest.of(self.folder / "corpus")
 
     @property
     def models(self) -> dict[str, Location]:
@@ -33,6 +37,7 @@ class Release:
 
     @property
     def scores(self) -> list[Score]:
+        self.manifest.check(self.folder, ["scores.json"])
         return TypeAdapter(list[Score]).validate_json((self.folder / "scores.json").read_bytes())
 
 
@@ -40,21 +45,21 @@ class Releases:
     """Those of one job, named by its file or by its output folder."""
 
     def __init__(self, job: PathLike | Location) -> None:
-        self.out = output_of(job)
+        self._job, self.out = job, output_of(job)
         self.folder = self.out / RELEASES
 
     def numbers(self) -> list[int]:
         """A folder without its manifest is one that a killed run left."""
-        return [number for number in self._folders() if (self.folder / str(number) / MANIFEST).is_file()]
+        return [number for number in self._ours() if (self.folder / str(number) / MANIFEST).is_file()]
 
     def __iter__(self) -> Iterator[Release]:
         return map(self.__getitem__, self.numbers())
 
     def __getitem__(self, number: int) -> Release:
         folder = self.folder / str(number)
-        if not (folder / MANIFEST).is_file():
+        if not (folder / MANIFEST).is_file() or kind_of(folder) != "release":
             raise UserError(unknown("release", number, [*map(str, self.numbers())]))
-        return Release(folder, ReleaseManifest.open(folder))
+        return Release(folder, ReleaseManifest.of(folder))
 
     @property
     def latest(self) -> int | None:
@@ -62,7 +67,8 @@ class Releases:
 
     def use(self, number: int) -> None:
         """Point `latest` at a release. It stays there until a refresh makes a new one that passes."""
-        self[number]
+        release = self[number]
+        release.manifest.check(release.folder, [name for name in release.manifest.files if "/" in name])
         with claim(self.out, "job"):
             Latest(release=number, newest=max(self.numbers())).save(self.out)
 
@@ -75,11 +81,49 @@ class Releases:
         with claim(self.out, "job"):
             whole = self.numbers()
             kept = {*whole[-keep:], self.latest}
-            for number in set(self._folders()) - kept:
-                # The manifest goes first, so that a part is never taken for the whole.
-                (self.folder / str(number) / MANIFEST).delete()
-                (self.folder / str(number)).delete()
+            for number in set(self._ours()) - kept:
+                delete_output(self.folder / str(number), "release")
         return [number for number in whole if number not in kept]
+
+    def forget(self, file: PathLike, *, dry_run: bool = False) -> Forgotten:
+        """Delete the releases that hold a file which has left the sources, and say what was published.
+
+        If `latest` is among them, it moves to the newest release, even one that was held back.
+        """
+        with claim(self.out, "job"):
+            inputs = {release.number: release.corpus.inputs for release in self}
+            notes = publications(self.out)
+            corpora = [*inputs.values(), *(note.inputs for note in notes)]
+            digests = digests_of(file, self._job, corpora)
+            names = sorted({name for found in corpora for name, digest in found.items() if digest in digests})
+            holding = [number for number, found in inputs.items() if digests & {*found.values()}]
+            newest = max(inputs, default=0)
+            if newest in holding:
+                raise UserError(
+                    f"the newest release still has {', '.join(names)}. Take it out of the sources, and run "
+                    "`unigraphy refresh`. Then the earlier releases can be deleted."
+                )
+            latest = newest if self.latest in holding else self.latest
+            if not dry_run:
+                Latest(release=latest, newest=newest).save(self.out)
+                self.delete_unfinished()
+                for number in holding:
+                    delete_output(self.folder / str(number), "release")
+        return Forgotten(
+            names, holding, latest, [note for note in notes if digests & {*note.inputs.values()}]
+        )
+
+    def free_number(self) -> int:
+        """That of the next release. A folder of the user's own, such as `2024`, is passed over."""
+        number = max([Latest.of(self.out).newest, *self.numbers()]) + 1
+        while (self.folder / str(number)).is_file() or (self.folder / str(number)).files():
+            number += 1
+        return number
+
+    def delete_unfinished(self) -> None:
+        """Delete what a killed run left. The output must be claimed."""
+        for number in set(self._ours()) - set(self.numbers()):
+            delete_output(self.folder / str(number), "release")
 
     def differences(self, first: int, second: int) -> list[str]:
         """What changed from one release to another, a line for each thing."""
@@ -93,8 +137,10 @@ class Releases:
                 lines.append(f"{name}: {'changed' if isinstance(old, tuple) else f'{old} → {new}'}")
         return lines
 
-    def _folders(self) -> list[int]:
-        return sorted(int(entry.base_name) for entry in self.folder.entries() if entry.base_name.isdecimal())
+    def _ours(self) -> list[int]:
+        names = (entry.base_name for entry in self.folder.entries() if not entry.is_file)
+        numbered = (name for name in names if re.fullmatch("[1-9][0-9]*", name))
+        return sorted(int(name) for name in numbered if kind_of(self.folder / name) == "release")
 
 
 def _facts(release: Release) -> dict[str, str | tuple]:
@@ -105,6 +151,6 @@ def _facts(release: Release) -> dict[str, str | tuple]:
     for source in corpus.sources:
         facts[f"source {source.name}"] = f"{source.kept:,} of {source.read:,} rows kept"
         facts[f"licence of {source.name}"] = source.licence or "not stated"
-    facts |= {f"model {name}": (ModelManifest.open(folder).key,) for name, folder in release.models.items()}
+    facts |= {f"model {name}": (ModelManifest.of(folder).key,) for name, folder in release.models.items()}
     scores = (score for score in release.scores if not score.baseline)
     return facts | {f"{one.metric} of {one.model} on {one.benchmark}": f"{one.score:.3f}" for one in scores}

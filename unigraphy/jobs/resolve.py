@@ -19,8 +19,8 @@ from unigraphy.readers.discovery import find_files
 from unigraphy.schemas.checking import check_yaml
 from unigraphy.schemas.job import BenchmarkFile, Job, Publication
 from unigraphy.schemas.settings import Settings
-from unigraphy.schemas.tables import INDEX, SCHEMAS
 from unigraphy.storage import Location, PathLike
+from unigraphy.storage.ownership import written_by_us
 
 MAX_JOB_FILE = 4 << 20
 JOB_OUTPUTS = (
@@ -93,26 +93,26 @@ def corpus_recipe(job: Job, benchmarks: Iterable[Benchmark], base: Location | No
     profile = load_profile(job.profile, base, job.words)
     for spelling in {source.spelling for source in job.sources}:
         shared_normalizer(profile, job.to, spelling)
-    patterns = [Location.parse(source.path, base) for source in job.sources]
-    names = short_names([_before_wildcards(pattern) for pattern in patterns])
-    names = _distinct([source.name or name for source, name in zip(job.sources, names, strict=True)])
-    ignore = [
-        *own_outputs(out),
-        *(Location.parse(entry.path, base) for entry in job.benchmarks),
-        *(Location.parse(entry.path, base) for entry in job.rankings),
-    ]
+    ignore = [Location.parse(entry.path, base) for entry in job.benchmarks]
+    ignore += [Location.parse(entry.path, base) for entry in job.rankings]
     files = []
-    for source, pattern, name in zip(job.sources, patterns, names, strict=True):
+    for source, name in zip(job.sources, source_names(job, base), strict=True):
         named = source.model_copy(update={"name": name})
         models = Models.of(source, base, out / "replies")
-        for path, file in find_files(pattern, [*ignore, *models.folders.values()]).items():
+        for path, file in find_files(Location.parse(source.path, base), ignore).items():
             files.append(InputFile(file, named, f"{name}/{path}" if path else name, models))
-    excluded = sorted({text for benchmark in benchmarks for text in benchmark.texts})
+    # Among duplicates the earlier wins, and an export must never take the place of its originals.
+    exports = written_by_us(file.location for file in files)
+    files.sort(key=lambda file: file.location in exports)
+    excluded = {benchmark.texts_key: benchmark.texts for benchmark in benchmarks}
     return Recipe(files, profile, job.to, job.duplicates, excluded)
 
 
-def own_outputs(out: Location) -> list[Location]:
-    return [out / name for name in (*JOB_OUTPUTS, *SCHEMAS, INDEX, "manifest.json")]
+def source_names(job: Job, base: Location | None) -> dict[str, Location]:
+    """Each source's name, with the file or folder from which its files' names start."""
+    roots = [_before_wildcards(Location.parse(source.path, base)) for source in job.sources]
+    names = [source.name or name for source, name in zip(job.sources, short_names(roots), strict=True)]
+    return dict(zip(_distinct(names), roots, strict=True))
 
 
 def _before_wildcards(pattern: Location) -> Location:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from unigraphy import __version__
 from unigraphy.embeddings.store import load
+from unigraphy.errors import UserError, unknown
 from unigraphy.eval.report import Report, for_papers
 from unigraphy.jobs.resolve import JOB_OUTPUTS, Plan, plan_job
 from unigraphy.pipelines.corpus.build import build_corpus
@@ -15,11 +16,13 @@ from unigraphy.pipelines.engines import Engine, open_engine
 from unigraphy.pipelines.scoring import score_models
 from unigraphy.pipelines.statistics import describe
 from unigraphy.pipelines.training import train_models
+from unigraphy.pipelines.withdrawal import delete_stale_models
 from unigraphy.progress import log
-from unigraphy.schemas.manifests import JobManifest, ModelManifest
+from unigraphy.schemas.manifests import JobManifest, ModelManifest, listing
 from unigraphy.schemas.scores import Score, Scores, as_json
 from unigraphy.storage import Location, PathLike, content_key
 from unigraphy.storage.output import claim
+from unigraphy.storage.seals import sealed
 
 Stage = Literal["corpus", "train", "report"]
 
@@ -48,6 +51,8 @@ def run(
     until: Stage = "report",
 ) -> Outcome:
     """Run a job file. Work that an earlier run finished is not done again."""
+    if until not in get_args(Stage):
+        raise UserError(unknown("stage", until, get_args(Stage)))
     plan = plan_job(job_file, out)
     with begin(plan, engine, workers, beam_options) as (work, placer):
         return run_stages(plan, work, placer, until)
@@ -59,7 +64,7 @@ def begin(
 ) -> Iterator[tuple[Location, Engine]]:
     """Take the output, and give its work folder and an engine whose workers end before it is let go."""
     placer = open_engine(engine, workers, beam_options)
-    with claim(plan.out, "job", JOB_OUTPUTS) as work, placer:
+    with claim(plan.out, "job", JOB_OUTPUTS) as work, sealed(work), placer:
         yield work, placer
 
 
@@ -72,6 +77,7 @@ def run_stages(plan: Plan, work: Location, engine: Engine, until: Stage = "repor
     faults = train_models(corpus, {folders[name]: plan.grid[name] for name in folders}, work, engine)
     models = {name: folder for name, folder in folders.items() if folder not in faults}
     failures = {folder.name: fault for folder, fault in faults.items()}
+    delete_stale_models(plan.out / "models", models, corpus)
     if until == "train":
         return Outcome(plan.out, corpus, models, failures)
 
@@ -84,7 +90,7 @@ def run_stages(plan: Plan, work: Location, engine: Engine, until: Stage = "repor
 
 def _report(plan: Plan, outcome: Outcome, scores: Scores, work: Location, engine: Engine) -> None:
     corpus = outcome.corpus.manifest
-    models = {name: ModelManifest.open(folder) for name, folder in outcome.models.items()}
+    models = {name: ModelManifest.of(folder) for name, folder in outcome.models.items()}
     key = content_key(
         __version__,
         plan.title,
@@ -112,8 +118,11 @@ def _report(plan: Plan, outcome: Outcome, scores: Scores, work: Location, engine
             (plan.out / f"scores.{ending}").delete()
     for name, content in contents.items():
         (plan.out / name).write_bytes(content)
-    sizes = {name: len(content) for name, content in contents.items()}
-    JobManifest(key=key, files=sizes, seconds=seconds, models=list(models), failures=outcome.failures).save(
-        plan.out
-    )
+    JobManifest(
+        key=key,
+        **listing(plan.out, contents),
+        seconds=seconds,
+        models=list(models),
+        failures=outcome.failures,
+    ).save(plan.out)
     log.info("report: %s", plan.out / "report.html")

@@ -14,6 +14,7 @@ from unigraphy.orthography.learned.units import TOKEN
 from unigraphy.pipelines.corpus.stored import Corpus, is_corpus
 from unigraphy.readers.formats import read_texts
 from unigraphy.storage import Location, PathLike
+from unigraphy.storage.ownership import check_free, user_named
 from unigraphy.storage.sheets import save_csv, save_workbook
 
 TITLE = (
@@ -32,8 +33,7 @@ def draw_sample(
     file, random = Location.parse(out), Random(seed)
     if not 0 < share <= 1:
         raise UserError(f"share must be above 0 and at most 1, not {share}.")
-    if file.exists():
-        raise UserError(f"{file} already exists, and may hold corrections. Give another name.")
+    check_free(file)
     if not file.name.lower().endswith((".xlsx", ".csv", ".tsv")):
         raise UserError(f"{file} must end in .xlsx, .csv or .tsv.")
     corrector, groups = load_normalizer(model) if model else None, []
@@ -46,10 +46,11 @@ def draw_sample(
         ]
     if not 0 < (count := sum(map(len, groups))) <= MOST_ROWS:
         raise UserError(f"the sample has {count:,} words. A sheet holds from 1 to {MOST_ROWS:,}.")
-    if file.name.lower().endswith(".xlsx"):
-        save_workbook(TITLE, HEADER, groups, file)
-    else:
-        save_csv([HEADER, *(row for group in groups for row in group)], file)
+    with user_named(file):
+        if file.name.lower().endswith(".xlsx"):
+            save_workbook(TITLE, HEADER, groups, file)
+        else:
+            save_csv([HEADER, *(row for group in groups for row in group)], file)
     return count
 
 

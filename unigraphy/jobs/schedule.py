@@ -9,7 +9,9 @@ from datetime import UTC, datetime, timedelta
 
 from unigraphy.errors import UserError
 from unigraphy.jobs.refresh import refreshes_file
+from unigraphy.jobs.releases import Releases
 from unigraphy.jobs.resolve import is_job_file, output_of, read_job
+from unigraphy.pipelines.engines import open_engine
 from unigraphy.progress import log
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.releases import Latest, Refreshes, Scheduled
@@ -89,6 +91,7 @@ def recurring(
         )
     if address and (engine or workers):
         raise UserError("--engine and --workers are for this machine, and cannot go with --address.")
+    open_engine(engine or "local", workers)  # a wrong choice is told now, not at the first refresh
     folder = Location.parse(out) if out else output_of(file)
     given = {"--out": out and folder, "--engine": engine, "--workers": workers, "--address": address}
     options = [str(part) for pair in given.items() if pair[1] for part in pair]
@@ -102,6 +105,8 @@ class Status:
     latest: Latest
     schedule: Schedule | None
     stale_from: datetime | None
+    held_back: str | None
+    """Why `latest` did not move to the newest release, unless the user has accepted that one."""
 
     @property
     def is_stale(self) -> bool:
@@ -119,7 +124,10 @@ def status(job: PathLike, max_age: timedelta | None = None) -> Status:
         stale_from = success + (STALE_WITHOUT_SCHEDULE if max_age is None else max_age)
         if schedule and max_age is None:
             stale_from = schedule.next_after(schedule.next_after(success))
-    return Status(out, refreshes, Latest.of(out), schedule, stale_from)
+    latest, releases = Latest.of(out), Releases(out) if out.is_folder() else None
+    is_waiting = releases and latest.newest != latest.release and latest.newest in releases.numbers()
+    held_back = releases[latest.newest].manifest.held_back if releases and is_waiting else None
+    return Status(out, refreshes, latest, schedule, stale_from, held_back)
 
 
 def now() -> datetime:

@@ -12,7 +12,7 @@ from unigraphy.eval.scoring import score_baselines, score_model
 from unigraphy.eval.standings import standings
 from unigraphy.jobs.panel import Panel
 from unigraphy.jobs.paths import Paths, listed
-from unigraphy.jobs.resolve import corpus_recipe, own_outputs, read_benchmarks
+from unigraphy.jobs.resolve import corpus_recipe, read_benchmarks
 from unigraphy.orthography.profile import load_profile
 from unigraphy.pipelines.corpus import build
 from unigraphy.pipelines.corpus.plan import Recipe
@@ -26,7 +26,8 @@ from unigraphy.schemas.job import Job
 from unigraphy.schemas.scores import Score, Scores, Standing
 from unigraphy.schemas.settings import Settings
 from unigraphy.storage import Location, PathLike
-from unigraphy.storage.output import WORK, claim
+from unigraphy.storage.output import claim, let_go
+from unigraphy.storage.seals import sealed
 
 
 def build_corpus(
@@ -73,7 +74,7 @@ def build_corpus(
     }
     recipe = _recipe(files, exclude, folder, source, job)
     placer = open_engine(engine, workers, beam_options)
-    with claim(folder, "corpus") as work, placer:
+    with claim(folder, "corpus") as work, sealed(work), placer:
         return build.build_corpus(recipe, folder, work, placer)
 
 
@@ -81,7 +82,7 @@ def _recipe(
     files: Paths, exclude: Paths, out: Location, source: dict[str, Any], job: dict[str, Any]
 ) -> Recipe:
     """Each file is a source of its own."""
-    ignore = [*own_outputs(out), *map(Location.parse, listed(exclude))]
+    ignore = [*map(Location.parse, listed(exclude))]
     found = [file for path in listed(files) for file in find_files(Location.parse(path), ignore).values()]
     sources = [{"path": str(file), **source} for file in found]
     checked = check(Job, {"sources": sources, "benchmarks": listed(exclude), **job})
@@ -118,7 +119,7 @@ def train_into(
         if isinstance(source, Recipe):
             source = build.build_corpus(source, work / "corpus", work, engine)
         faults = train_models(source, {folder: settings}, work, engine)
-    (folder / WORK).delete()
+    let_go(folder)
     if faults:
         raise UserError(faults[folder])
     return folder
@@ -155,14 +156,14 @@ def panel_for(benchmarks: Paths, llms: Named, rankings: Named, replies: PathLike
 
 def measure(models: Paths, panel: Panel) -> tuple[Scores, dict[str, str]]:
     """The scores, and why any LLM has none."""
-    read, profile = panel.benchmarks, load_profile("nahuatl")
+    read, profiles = panel.benchmarks, set()
     if not read or not (listed(models) or panel.judges or panel.pasted):
         raise UserError("name at least one model and one benchmark.")
     scores = []
     for name in dict.fromkeys(listed(models)):
         model = load(name)
         scores.append(score_model(name, model, read))
-        profile = model.profile
+        profiles.add(model.profile)
     for score in Scores.join(scores).scores:
         if score.trained_on:
             log.warning(
@@ -170,4 +171,6 @@ def measure(models: Paths, panel: Panel) -> tuple[Scores, dict[str, str]]:
                 *(score.model, score.trained_on, score.benchmark),
             )
     judged, failures = panel.score()
-    return Scores.join([*scores, judged, score_baselines(profile, read)]), failures
+    return Scores.join(
+        [*scores, judged, score_baselines(profiles or [load_profile("nahuatl")], read)]
+    ), failures

@@ -84,6 +84,8 @@ def evaluate_taggers(
         Trial(names, runs, asker_for(llm, replies)),
         _lesson(_read(files, lid, labels, word), profile, tuning),
     )
+    if model and listed(test):
+        raise UserError("a stored model is scored on the files that you name. Leave out `test`.")
     if model:
         stored = load_tagger(model, llm=llm, replies=replies)
         return study([{str(model): tally(stored.model, lesson.sentences, None)}], trial)

@@ -23,7 +23,7 @@ sources:
 
 duplicates:
   remove: near # or exact, or none
-  threshold: 0.8 # the share of five-letter runs that near duplicates have in common
+  threshold: 0.8 # the share of five-letter runs that a near copy has in common with its original
 
 # Every list is an axis of the grid: `dim: [100, 300]` beside `seed: [1, 2, 3]` is six models.
 models:

@@ -80,6 +80,14 @@ class FewShot:
         return [None] * len(inputs)
 
 
+def inputs_of(prompt: str) -> list | None:
+    """The texts or lists of words that a prompt of ours asks about, or None for any other prompt."""
+    _, is_ours, asked = prompt.rpartition(PROMPT[PROMPT.rindex("\n\n") :].removesuffix("{asked}"))
+    with suppress(ValueError):
+        return json.loads(asked) if is_ours else None
+    return None
+
+
 def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 

@@ -11,15 +11,14 @@ from safetensors import SafetensorError
 from safetensors.numpy import load
 
 from unigraphy.errors import UserError
-from unigraphy.schemas.manifests import LearnedManifest
+from unigraphy.schemas.manifests import LearnedManifest, listing
 from unigraphy.storage import Location, content_key
-from unigraphy.storage.output import WORK, claim, sweep
+from unigraphy.storage.output import claim, let_go, sweep
+from unigraphy.storage.ownership import MODEL_NAMES
 from unigraphy.storage.tensors import save_tensors
 
 T = TypeVar("T")
 Weights = dict[str, np.ndarray]
-
-_OURS = r"(arrays|values)-[0-9a-f]{16}\.(safetensors|json)"
 
 
 def _file_names(key: str) -> tuple[str, str]:
@@ -41,10 +40,9 @@ def save_learned(model: Any, folder: Location, manifest: type[LearnedManifest], 
     with claim(folder, manifest.kind()):
         save_tensors(arrays, folder / array_file)
         (folder / value_file).write_bytes(values.encode())
-        files = {name: (folder / name).size() for name in names}
-        manifest.model_validate({"key": key, "files": files, **facts}).save(folder)
-        sweep(folder, _OURS, keep=names)
-    (folder / WORK).delete()
+        manifest.model_validate({"key": key, **listing(folder, names), **facts}).save(folder)
+        sweep(folder, MODEL_NAMES, keep=names)
+    let_go(folder)
 
 
 def load_learned(kind: type[T], folder: Location, manifest: LearnedManifest) -> T:

@@ -36,7 +36,7 @@ class Words:
         return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
 
     def keys(self, folder: Normalizer) -> pa.Array:
-        """Each row's duplicate key: the folded letters and the numbers, without spaces or punctuation."""
+        """Each row's folded letters and the numbers, without spaces or punctuation."""
         letters = [form if form.isalpha() else _in_key(form) for form in folder.forms(self.types)]
         rows = pa.LargeListArray.from_arrays(self.offsets, pa.array(letters, pa.string()).take(self.ids))
         return pc.binary_join(rows, "")

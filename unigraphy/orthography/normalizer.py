@@ -104,10 +104,10 @@ class Normalizer:
 
     def _rules(self, spelling: str | None) -> list[rules.Rule]:
         reading = self.profile.spellings.get(spelling or "", self.profile.reading)
-        return _read_rules(self.profile, (*([] if self.target.as_printed else reading), *self.target.rules))
+        return read_rules(self.profile, (*([] if self.target.as_printed else reading), *self.target.rules))
 
     def _respell(self, words: Sequence[str]) -> list[str]:
-        words = _composed(words)
+        words = composed(words)
         lower = list(map(str.lower, words))
         return [
             form if small == word else word if form == small else self._in_case(word, form)
@@ -115,7 +115,7 @@ class Normalizer:
         ]
 
     def _convert(self, words: Sequence[str]) -> list[str]:
-        words = _composed(words)
+        words = composed(words)
         forms = self._pass(self.rules, self._excepted(words))
         if self.target.as_printed:
             return forms
@@ -172,7 +172,7 @@ def split_comments(text: str) -> list[str]:
     return _COMMENT_LINE.split(text) if COMMENT in text else [text]
 
 
-def _composed(words: Sequence[str]) -> Sequence[str]:
+def composed(words: Sequence[str]) -> Sequence[str]:
     if unicodedata.is_normalized("NFC", " ".join(words)):
         return words
     return [unicodedata.normalize("NFC", word) for word in words]
@@ -192,15 +192,16 @@ def remembering(
 
 
 def _target(profile: Profile, to: str) -> Target:
-    if to == UNCHANGED or not profile.targets:
-        return Target(as_printed=True)
-    if to not in profile.targets:
-        raise UserError(unknown("target", to, [*profile.targets, UNCHANGED]))
-    return profile.targets[to]
+    """A profile without targets still has the two that the defaults name. They change nothing."""
+    unchanged = Target(as_printed=True)
+    targets = {**(profile.targets or dict.fromkeys(["unigraphy", FOLD], unchanged)), UNCHANGED: unchanged}
+    if to not in targets:
+        raise UserError(unknown("target", to, targets))
+    return targets[to]
 
 
 @lru_cache(64)
-def _read_rules(profile: Profile, names: tuple[str, ...]) -> list[rules.Rule]:
+def read_rules(profile: Profile, names: tuple[str, ...]) -> list[rules.Rule]:
     classes: rules.Classes = {}
     found = rules.parse(profile.files.get(CLASSES, ""), CLASSES, classes)
     for file in (f"rules/{name.lower().removesuffix('.txt')}.txt" for name in names):

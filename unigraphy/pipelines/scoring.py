@@ -16,7 +16,7 @@ from unigraphy.schemas.scores import Scores
 from unigraphy.storage import Location, content_key
 from unigraphy.storage.output import sweep
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same model and benchmark would get another score."""
 
 
@@ -34,11 +34,11 @@ def score_models(
     key = content_key(VERSION, [benchmark.key for benchmark in benchmarks])
     scorers: dict[str, Callable[[], Scores]] = {}
     for name, folder in models.items():
-        scorers[content_key(key, name, ModelManifest.open(folder).key)] = partial(
-            _score, name, folder, benchmarks
+        scorers[content_key(key, name, ModelManifest.of(folder).model_dump(include={"key", "digests"}))] = (
+            partial(_score, name, folder, benchmarks)
         )
     if profile:
-        scorers[content_key(key, profile.model_dump())] = partial(score_baselines, profile, benchmarks)
+        scorers[content_key(key, profile.model_dump())] = partial(score_baselines, [profile], benchmarks)
 
     files = {work / "scores" / f"{key}.json": scorer for key, scorer in scorers.items()}
     tasks = [Task(partial(_store, scorer, file)) for file, scorer in files.items() if not file.is_file()]

@@ -18,7 +18,7 @@ from unigraphy.storage import Location, content_key
 from unigraphy.storage.output import sweep
 from unigraphy.storage.tables import read_table
 
-VERSION = 1
+VERSION = 2
 EXAMPLES = 12
 LONGEST_EXAMPLE = 300
 
@@ -97,7 +97,10 @@ def _mergers(counts: pa.Table, normalizer: Normalizer) -> list[Merger]:
 
 
 def _examples(corpus: Corpus, fate: str) -> list[ExampleRow]:
-    """A few rows for each reason, from all over the corpus."""
+    """A few rows for each reason, from all over the corpus.
+
+    A rejected row is not quoted, even by its reason. It holds all its columns, such as a speaker's name.
+    """
     candidates = [row for table in corpus.tables(fate) for row in _spread(table)]
     by_reason: dict[str, list[dict]] = {}
     for row in candidates:
@@ -112,8 +115,8 @@ def _examples(corpus: Corpus, fate: str) -> list[ExampleRow]:
     return [
         ExampleRow(
             place=f"{row['file']}, line {row['line']}",
-            reason=row["reason"],
-            text=(row["text"] or "")[:LONGEST_EXAMPLE],
+            reason=row["reason"].partition(": ")[0],
+            text=row["text"][:LONGEST_EXAMPLE] if fate == "removed" else "",
             kept=kept.get(row.get("kept_id", ""), "")[:LONGEST_EXAMPLE],
         )
         for row in rows

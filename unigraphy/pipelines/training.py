@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unigraphy.embeddings import store
+from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.tokens import Part, has_tokens, open_tokens, write_tokens
 from unigraphy.embeddings.train import memory_needed, prepare, shared_work, train_model
 from unigraphy.embeddings.workshop import Workshop
@@ -25,7 +26,7 @@ from unigraphy.storage import Location, content_key
 from unigraphy.storage.output import sweep
 from unigraphy.storage.tables import read_table
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same corpus and settings would give other vectors."""
 
 
@@ -61,6 +62,7 @@ def train_models(
     pending = [training for training in everything if not _is_done(training)]
     if not pending:
         log.info("models: up to date")
+        _tidy(everything, work)
         return {}
     start = time.perf_counter()
     by_tokens = {training.tokens: training for training in pending if not has_tokens(training.tokens)}
@@ -76,11 +78,16 @@ def train_models(
             for task, one in zip(tasks, pending, strict=True)
         ],
     )
-    sweep(work / "tokens", ".*", {training.tokens.name for training in everything})
-    for folder in ("shared", "checkpoints"):
-        (work / folder).delete()
+    _tidy(everything, work)
     log.info("models: %d trained (%.1f s)", faults.count(None), time.perf_counter() - start)
     return {training.out: fault for training, fault in zip(pending, faults, strict=True) if fault}
+
+
+def _tidy(trainings: Sequence[Training], work: Location) -> None:
+    """Only the current corpus's tokens stay, so no words of an earlier corpus do."""
+    sweep(work / "tokens", ".*", {training.tokens.name for training in trainings})
+    for folder in ("shared", "checkpoints"):
+        (work / folder).delete()
 
 
 def _with_ranks(trainings: Sequence[Training]) -> list[Training]:
@@ -160,6 +167,7 @@ def _train(training: Training, threads: int) -> str | None:
     try:
         with open_tokens(training.tokens) as tokens:
             model = train_model(tokens, corpus.profile, training.workshop(threads))
+            model = replace(model, passages=Passages.of(tokens, corpus.excluded))
     except UserError as error:
         return str(error)
     store.save(model, training.out, training.key, corpus.sources, {"train": time.perf_counter() - start})

@@ -11,6 +11,7 @@ from unigraphy.progress import log
 from unigraphy.readers.formats import READERS, SAVE_AS, format_of
 from unigraphy.schemas.job import column_name
 from unigraphy.storage import Location
+from unigraphy.storage.ownership import outputs_among, written_by_us
 
 _HIDDEN = re.compile(r"(^|/)(\.|~\$|__MACOSX/)")  # ~$ marks a document that is open in Office
 
@@ -18,7 +19,7 @@ _HIDDEN = re.compile(r"(^|/)(\.|~\$|__MACOSX/)")  # ~$ marks a document that is 
 def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, Location]:
     """The files that `pattern` names, in order, by their path from its fixed part, if any.
 
-    A folder gives the files of known formats below it. `ignore` keeps a run from reading its own output.
+    A folder gives the files of known formats below it. Our own outputs and `ignore` are left out.
     """
     if not pattern.path.isascii() and not pattern.exists():  # a Mac decomposes the accents in names
         forms = (pattern.at(normalize(form, pattern.path)) for form in ("NFC", "NFD"))
@@ -32,19 +33,23 @@ def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, 
         raise UserError(f"{pattern} does not exist.")
 
     try:
-        files = [root / name for name in root.files(recursive=len(parts) != 1 or parts == ["**"])]
+        names = root.files(recursive=len(parts) != 1 or parts == ["**"])
     except UnicodeDecodeError as error:
         raise UserError(
             f"the name of {error.object.decode(errors='replace')} is not UTF-8. Rename it."
         ) from None
     ignore = [place for place in ignore if not root.is_within(place)]
     found = {
-        name: file
-        for file in sorted(files)
-        if not _HIDDEN.search(name := file.relative_to(root))
+        name: root / name
+        for name in sorted(names.keys() - outputs_among(root, names))
+        if not _HIDDEN.search(name)
         and _matches(name.split("/"), parts or ["**"])
-        and not any(map(file.is_within, ignore))
+        and not any(map((root / name).is_within, ignore))
     }
+    written = written_by_us(found.values())
+    if exports := [name for name, file in found.items() if written.get(file)]:
+        log.warning("%s: not read, since unigraphy wrote them: %s", pattern, ", ".join(exports))
+        found = {name: file for name, file in found.items() if not written.get(file)}
     if not parts and (skipped := [name for name, file in found.items() if not format_of(file)]):
         endings = Counter(name.rpartition("/")[2].rpartition(".")[2].lower() for name in skipped)
         kinds = (

@@ -2,9 +2,9 @@
 
 import codecs
 import unicodedata
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, model_validator
 
 from unigraphy.schemas.checking import AnyCase, OneOrMany, Strict
 from unigraphy.schemas.llm import Llm
@@ -93,8 +93,16 @@ class Publication(Strict):
     repository: str = Field(pattern=f"^{REPOSITORY.pattern}$")
     model: str | None = None
     corpus: bool = False
+    columns: OneOrMany[str] = Field(default_factory=list)
+    """Those of the sources' own columns that go up with a corpus."""
     public: bool = False
     despite_licences: bool = False
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.model if self.corpus else self.columns:
+            raise ValueError("`model` is for publishing a model, and `columns` for a corpus.")
+        return self
 
 
 class Job(Strict):

@@ -1,14 +1,17 @@
 """Manifests: written last, so that a folder holds either its old content or its new."""
 
 import json
+from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError
 
 from unigraphy.errors import UserError
+from unigraphy.progress import log
 from unigraphy.schemas.checking import Strict
 from unigraphy.schemas.profile import Profile
-from unigraphy.storage import Location
+from unigraphy.storage import Location, content_key
+from unigraphy.storage.keys import file_digest, file_stamp
 from unigraphy.storage.output import MANIFEST
 
 # A manifest may come from a stranger, and must name nothing outside its folder.
@@ -35,11 +38,13 @@ class Record(Strict):
 
 class Manifest(Record):
     format: str
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     key: str = Field(pattern="^[0-9a-f]{16}$")
     """Follows from everything that the content was made from."""
     files: dict[InnerPath, int]
     """Sizes in bytes."""
+    digests: dict[InnerPath, str] = Field(default_factory=dict)
+    """The XXH3 of each file. Version 1 has none."""
     seconds: dict[str, float] = Field(default_factory=dict)
 
     @classmethod
@@ -47,47 +52,8 @@ class Manifest(Record):
         return cls.model_fields["format"].default.removeprefix("unigraphy.")
 
     @classmethod
-    def open(cls, folder: Location) -> Self:
-        """The manifest of a folder that the user named."""
-        manifest = cls._parse(folder)
-        # In the Hub's cache every file, the manifest too, is a link into one folder.
-        homes = folder.real(), (folder / MANIFEST).real().parent
-        if outside := [
-            name for name in manifest.files if not any(map((folder / name).real().is_within, homes))
-        ]:
-            raise UserError(f"{folder / outside[0]} is a link that leads out of its folder.")
-        if damaged := manifest.damaged(folder):
-            raise UserError(f"{folder / damaged} is missing or damaged. Copy it or build it again.")
-        return manifest
-
-    @classmethod
-    def current(cls, folder: Location, key: str) -> Self | None:
-        """The folder's manifest, if the work named by `key` is there and whole."""
-        try:
-            manifest = cls._parse(folder)
-        except NewerFormat:
-            raise
-        except UserError:
-            return None
-        return manifest if manifest.key == key and not manifest.damaged(folder) else None
-
-    def file(self, folder: Location, name: str) -> Location:
-        if name not in self.files:
-            raise UserError(f"{folder / MANIFEST} is damaged: it does not list {name}.")
-        return folder / name
-
-    def damaged(self, folder: Location) -> str | None:
-        """The first of the manifest's files that is missing or has another size."""
-        found = folder.filesystem.get_file_info([(folder / name).store_path for name in self.files])
-        return next(
-            (n for n, info in zip(self.files, found, strict=True) if info.size != self.files[n]), None
-        )
-
-    def save(self, folder: Location) -> None:
-        self.write(folder / MANIFEST)
-
-    @classmethod
-    def _parse(cls, folder: Location) -> Self:
+    def of(cls, folder: Location) -> Self:
+        """The manifest alone. Its files are not looked at."""
         kind = cls.kind()
         if not folder.exists():
             raise UserError(f"{folder} does not exist.")
@@ -101,11 +67,87 @@ class Manifest(Record):
                 )
             if values["version"] > cls.model_fields["version"].default:
                 raise NewerFormat(f"{folder} was written by a newer unigraphy. Upgrade to open it.")
+            if values["version"] > 1 and values.pop("checksum") != content_key(values):
+                raise ValueError("its content does not match its checksum")
             return cls.model_validate(values)
         except (ValidationError, ValueError, KeyError, TypeError, RecursionError):
             raise UserError(
                 f"{folder / MANIFEST} is damaged, or is not that of a unigraphy {kind}."
             ) from None
+
+    @classmethod
+    def open(cls, folder: Location) -> Self:
+        """The manifest of a folder whose files are about to be read. They are checked first."""
+        manifest = cls.of(folder)
+        manifest.check(folder, manifest.files)
+        return manifest
+
+    @classmethod
+    def current(cls, folder: Location, key: str) -> Self | None:
+        """The folder's manifest, if the work named by `key` is there and whole."""
+        try:
+            manifest = cls.of(folder)
+        except NewerFormat:
+            raise
+        except UserError:
+            return None
+        if manifest.key != key:
+            return None
+        for name in (damaged := manifest.damaged(folder)):
+            log.warning("%s is missing or has changed, so it is made again.", folder / name)
+        return None if damaged else manifest
+
+    def file(self, folder: Location, name: str) -> Location:
+        if name not in self.files:
+            raise UserError(f"{folder / MANIFEST} is damaged: it does not list {name}.")
+        return folder / name
+
+    def check(self, folder: Location, names: Collection[str]) -> None:
+        """Refuse a file that leads out of the folder, or is not as it was written."""
+        # In the Hub's cache every file, the manifest too, is a link into one folder.
+        homes = folder.real(), (folder / MANIFEST).real().parent
+        for name in names:
+            if not any(map(self.file(folder, name).real().is_within, homes)):
+                raise UserError(f"{folder / name} is a link that leads out of its folder.")
+        if damaged := self._changed(folder, names, since=0):
+            raise UserError(
+                f"{folder / damaged[0]} is missing or damaged. "
+                "Copy it again, or repeat the command that made it."
+            )
+
+    def damaged(self, folder: Location) -> list[str]:
+        """The files that are missing or changed. An object store is trusted for those older than this."""
+        return self._changed(
+            folder, self.files, since=0 if folder.is_local else file_stamp(folder / MANIFEST)[1]
+        )
+
+    def as_bytes(self) -> bytes:
+        values = self.model_dump(mode="json") | {"version": type(self).model_fields["version"].default}
+        return json.dumps(values | {"checksum": content_key(values)}, ensure_ascii=False, indent=1).encode()
+
+    def save(self, folder: Location) -> None:
+        (folder / MANIFEST).write_bytes(self.as_bytes())
+
+    def _changed(self, folder: Location, names: Collection[str], since: int) -> list[str]:
+        found = folder.filesystem.get_file_info([(folder / name).store_path for name in names])
+        return [
+            name
+            for name, info in zip(names, found, strict=True)
+            if info.size != self.files[name]
+            or (
+                name in self.digests
+                and (info.mtime_ns or since) >= since
+                and file_digest(folder / name) != self.digests[name]
+            )
+        ]
+
+
+def listing(folder: Location, names: Collection[str]) -> dict[str, Any]:
+    """The `files` and `digests` of a manifest."""
+    return {
+        "files": {name: (folder / name).size() for name in names},
+        "digests": {name: file_digest(folder / name) for name in names},
+    }
 
 
 class NewerFormat(UserError):
@@ -130,6 +172,8 @@ class CorpusManifest(Manifest):
     duplicates: dict[str, Any]
     inputs: dict[str, str]
     """The digest of each source file."""
+    excluded: list[str] = Field(default_factory=list)
+    """A key for the texts of each benchmark that was kept out."""
     sources: list[SourceSummary]
     profile: Profile
 

@@ -16,6 +16,20 @@ class Target(Strict):
     """Apply these rules alone, once, to every word: no reading rules, and nothing left alone."""
 
 
+class Sameness(Strict):
+    """What two rows may differ in, beside what the reading rules merge, and still be duplicates."""
+
+    rules: OneOrMany[str] = Field(default_factory=list)
+    """Rule files that follow the reading rules. They must never merge two different words.
+
+    The default is those of the target `unigraphy`.
+    """
+    long_rows: OneOrMany[str] = Field(default_factory=list)
+    """Rule files that come first in a row of five words or more, for the many ways to write a loan."""
+    particles: OneOrMany[str] = Field(default_factory=list)
+    """Words without substance, which such a row can gain or lose."""
+
+
 class Profile(Strict):
     version: Annotated[int, Field(ge=1, le=1)] = 1
     name: str
@@ -28,7 +42,8 @@ class Profile(Strict):
     """Where it marks length, a colon between letters is part of the word."""
     stop_words: OneOrMany[str] = Field(default_factory=list)
     decisive: OneOrMany[str] = Field(default_factory=list)
-    """Rows that differ in one of these words, such as numbers, are never near duplicates."""
+    """Words that the rules of `duplicates.long_rows` must leave alone."""
+    duplicates: Sameness = Field(default_factory=Sameness)
     reading: OneOrMany[str] = Field(default_factory=list)
     """Rule files that take any spelling to phonemes."""
     spellings: dict[str, OneOrMany[str]] = Field(default_factory=dict)

@@ -1,6 +1,6 @@
 """Releases, the pointer to the latest, and the records of refreshes and their schedule."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from pydantic import Field
@@ -12,7 +12,7 @@ from unigraphy.schemas.scores import Difference
 from unigraphy.storage import Location
 from unigraphy.storage.output import MANIFEST
 
-RELEASES, LATEST = "releases", "latest"
+RELEASES, LATEST, PUBLISHED = "releases", "latest", "published"
 
 
 class ReleaseManifest(Manifest):
@@ -53,6 +53,16 @@ class Scheduled(Record):
     last_run: datetime | None = None
 
 
+class PublicationRecord(Record):
+    version: Literal[1] = 1
+    repository: str
+    tag: str
+    corpus: bool
+    day: date
+    inputs: dict[str, str]
+    """The digest of each source file behind what went up."""
+
+
 def follow_latest(place: Location) -> Location:
     """`OUT/latest` stands for the release that the pointer names, and so does an `OUT` that has one."""
     out, found, rest = f"{place.path}/".rpartition(f"/{LATEST}/")
@@ -68,7 +78,7 @@ def model_folder(place: Location) -> Location:
     if not ((place / "models").is_folder() and (place / MANIFEST).is_file()):
         return place
     is_release = place.parent.name == RELEASES and place.name.isdigit()
-    names = (ReleaseManifest.open(place) if is_release else JobManifest.open(place)).models
+    names = (ReleaseManifest if is_release else JobManifest).of(place).models
     if len(names) != 1:
         raise UserError(
             f"{place} holds {len(names)} models. Name one in {place / 'models'}: {', '.join(names)}."

@@ -45,3 +45,5 @@ def dataset_configs(fates: Iterable[str]) -> list[dict]:
 
 DUPLICATE, BENCHMARK = "duplicate", "benchmark"
 """The reasons for removing a row."""
+SENTENCE_WORDS = 5
+"""From this many words on, a text is a sentence: too long to match another by chance."""

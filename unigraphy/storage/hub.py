@@ -28,11 +28,15 @@ class Repository:
                 self._fetch(name, manifest.parent.name)
         return Location.parse(manifest.parent)
 
-    def upload(self, folder: Location, names: list[str], card: str, tag: str, public: bool) -> bool:
-        """Replace our earlier files in one commit, and tag it. Whether there was anything to commit."""
+    def upload(
+        self, folder: Location, names: list[str], texts: Mapping[str, bytes], tag: str, public: bool
+    ) -> bool:
+        """Replace our earlier files in one commit, and tag it. Whether there was anything to commit.
+
+        `names` are files of `folder`, and `texts` holds the manifest and the card.
+        """
         from huggingface_hub import CommitOperationAdd, CommitOperationDelete
 
-        texts = {MANIFEST: (folder / MANIFEST).read_bytes(), "README.md": card.encode()}
         with self._asking(), ExitStack() as copies:
             self._api.create_repo(self.name, repo_type=self._kind, private=not public, exist_ok=True)
             head = self._api.repo_info(self.name, repo_type=self._kind)

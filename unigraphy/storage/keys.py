@@ -1,10 +1,12 @@
 """Names that follow from content, so that finished work is found and stale work is not."""
 
+import hashlib
 import json
 import os
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import xxhash
 
@@ -20,27 +22,30 @@ def content_key(*parts: object) -> str:
 
 
 def file_digest(file: Location) -> str:
-    digest = xxhash.xxh3_128()
     with file.stream() as stream:
-        while block := stream.read(1 << 16):
-            digest.update(block)
-    return digest.hexdigest()
+        return hashlib.file_digest(stream, xxhash.xxh3_128).hexdigest()  # type: ignore[call-overload]
+
+
+def file_stamp(file: Location) -> tuple[int, int, int]:
+    """The size, and two times in nanoseconds. Tools that copy files can restore the first, but not both."""
+    if file.is_local:
+        status = os.stat(file.path)
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    info = file.info()
+    modified = info.mtime_ns or time.time_ns()  # a store that keeps no times has only new files
+    return info.size, modified, modified
 
 
 def file_digests(files: Sequence[Location], memory: Location) -> list[str]:
-    """Each file's digest. `memory` spares reading the files whose size and times have not changed."""
-    known = json.loads(memory.read_bytes()) if memory.is_file() else {}
-    settled = {}
+    """Each file's digest. `memory` spares reading the files whose stamps have not changed."""
+    known, settled = {}, {}
+    with suppress(ValueError, FileNotFoundError):
+        known = json.loads(memory.read_bytes())
 
     def digest(file: Location) -> str:
-        if file.is_local:  # tools that copy files can restore the modification time, but not the change time
-            own = os.stat(file.path)
-            size, modified, changed = own.st_size, own.st_mtime_ns, own.st_ctime_ns
-        else:
-            info = file.info()
-            size, modified, changed = info.size, info.mtime_ns, info.mtime_ns
-        stamp = xxhash.xxh3_64_hexdigest(f"{file} {size} {modified} {changed}".encode(errors="replace"))
-        is_settled = changed is not None and time.time() - changed / 1e9 > SETTLED_SECONDS
+        size, *times = file_stamp(file)
+        stamp = xxhash.xxh3_64_hexdigest(f"{file} {size} {times}".encode(errors="replace"))
+        is_settled = time.time() - max(times) / 1e9 > SETTLED_SECONDS
         found = known.get(stamp) or file_digest(file)
         if is_settled:
             settled[stamp] = found

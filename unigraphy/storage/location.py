@@ -191,12 +191,12 @@ class Location:
             draft.write_bytes(content)
 
     def copy_to(self, target: Location) -> None:
-        """Within one store. No file is ever changed in place, so on a disk both names can share its bytes."""
-        if self.is_local:
-            Path(target.path).parent.mkdir(parents=True, exist_ok=True)
-            with suppress(OSError):  # not every disk has hard links
-                return os.link(self.path, target.path)
-        return self.filesystem.copy_file(self.store_path, target.store_path)
+        """Within one store. It is no hard link, through which editing one file would change the other."""
+        if not self.is_local:
+            return self.filesystem.copy_file(self.store_path, target.store_path)
+        with target.create() as draft:
+            shutil.copyfile(self.path, draft)
+        return None
 
     def delete(self) -> None:
         with suppress(FileNotFoundError):

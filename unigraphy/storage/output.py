@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from unigraphy.errors import UserError
 from unigraphy.storage.location import UNFINISHED, Location
 from unigraphy.storage.locks import hold
+from unigraphy.storage.ownership import MANIFEST, RECORDS, WORK, kind_of, mark
 
-WORK = ".unigraphy"
-MANIFEST = "manifest.json"
+__all__ = ["MANIFEST", "WORK", "claim", "let_go", "sweep"]
 
 
 @contextmanager
@@ -21,20 +21,25 @@ def claim(folder: Location, kind: str, names: Collection[str] = ()) -> Iterator[
     """
     if folder.is_file():
         raise UserError(f"{folder} is a file. The output must be a folder.")
-    marker, manifest = folder / WORK / kind, folder / MANIFEST
-    is_ours = f'"unigraphy.{kind}"'.encode() in manifest.read_bytes() if manifest.is_file() else None
-    if is_ours is False or not (is_ours or marker.is_file()):
+    is_marked = (folder / WORK / kind).is_file() and not (folder / MANIFEST).is_file()
+    if not is_marked and kind_of(folder) != kind:
         for name in (MANIFEST, *names):
             if (folder / name).exists():
                 raise UserError(
                     f"{folder / name} is not part of a unigraphy {kind}, and would be overwritten. "
                     "Choose another output folder."
                 )
-    if not marker.is_file():
-        marker.write_bytes(b"")
+    mark(folder, kind)
     with hold(folder / WORK / "lock", folder):
         sweep(folder, "")
         yield folder / WORK
+
+
+def let_go(folder: Location) -> None:
+    """Delete the work folder of an output that no later run builds on. Records of exports stay."""
+    sweep(folder / WORK, ".*", keep=[RECORDS.rpartition("/")[2]])
+    if not (folder / WORK).files():
+        (folder / WORK).delete()
 
 
 def sweep(folder: Location, ours: str, keep: Collection[str] = ()) -> None:

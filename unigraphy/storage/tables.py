@@ -21,8 +21,11 @@ def read_table(file: Location, columns: Sequence[str] | None = None) -> pa.Table
     with file.open() as stream:
         try:
             return pq.ParquetFile(stream, page_checksum_verification=True).read(columns, use_threads=False)
-        except pa.ArrowInvalid as error:
-            raise _damaged(file, error) from None
+        except (pa.ArrowInvalid, OSError) as error:
+            # Arrow reports a wrong checksum as an OSError without a number.
+            if isinstance(error, pa.ArrowInvalid) or (file.is_local and error.errno is None):
+                raise damaged(file, error) from None
+            raise
 
 
 def write_arrow(table: pa.Table, file: Location) -> None:
@@ -35,7 +38,7 @@ def write_arrow(table: pa.Table, file: Location) -> None:
         writer.write_table(table.combine_chunks())
 
 
-def read_arrow(file: Location, columns: Sequence[str] | None = None) -> pa.Table:
+def read_arrow(file: Location, columns: Sequence[str] | None = None, validate: bool = False) -> pa.Table:
     try:
         if file.is_local:
             with pa.memory_map(file.path) as mapped:  # the table keeps the mapping, but not the file, open
@@ -45,10 +48,12 @@ def read_arrow(file: Location, columns: Sequence[str] | None = None) -> pa.Table
                 names = pa.ipc.open_file(stream).schema.names
                 wanted = pa.ipc.IpcReadOptions(included_fields=[*map(names.index, columns or names)])
                 table = pa.ipc.open_file(stream, options=wanted).read_all()
+        if validate:
+            table.validate(full=True)
     except pa.ArrowInvalid as error:
-        raise _damaged(file, error) from None
+        raise damaged(file, error) from None
     return table.select(columns) if columns else table
 
 
-def _damaged(file: Location, error: Exception) -> UserError:
+def damaged(file: Location, error: object) -> UserError:
     return UserError(f"{file} is damaged ({error}). Delete it and build it again.")

@@ -37,7 +37,11 @@ class Report:
             "no_types": WordTypes(),
             "version": __version__,
         }
-        parallel = [benchmark for benchmark in self.benchmarks if isinstance(benchmark, Parallel)]
+        parallel = [
+            one
+            for one in self.benchmarks
+            if isinstance(one, Parallel) and len(one.varieties) <= views.MOST_VARIETIES
+        ]
         retrieval = {one.name: views.retrieval_matrix(self.model, one) for one in parallel if self.model}
         words = views.word_map(self.model) if self.model else []
         return render("report.html", **vars(self), **helpers, retrieval=retrieval, words=words)

@@ -8,6 +8,7 @@ from unigraphy.errors import UserError
 from unigraphy.eval.report.templating import render
 from unigraphy.schemas.scores import Standing
 from unigraphy.storage import Location
+from unigraphy.storage.ownership import check_free
 from unigraphy.storage.sheets import write_csv
 
 _COLUMNS = ("benchmark", "metric", "n", "model", "seeds", "score", "low", "high", "invalid", "trained_on")
@@ -59,8 +60,7 @@ FORMATS: dict[str, Callable[[Sequence[Standing]], str]] = {"csv": as_csv, "tex":
 def writer_for(file: Location) -> Callable[[Sequence[Standing]], str]:
     if (ending := file.name.rpartition(".")[2].lower()) not in FORMATS:
         raise UserError(f"{file} must end in .{', .'.join(FORMATS)}.")
-    if file.exists():
-        raise UserError(f"{file} already exists. Delete it, or give another name.")
+    check_free(file)
     return FORMATS[ending]
 
 

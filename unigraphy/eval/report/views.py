@@ -13,6 +13,7 @@ from unigraphy.schemas.scores import Standing
 from unigraphy.schemas.settings import Settings
 
 KINDS = ["fasttext skipgram", "fasttext cbow", "word2vec skipgram", "word2vec cbow", "glove", "lsa"]
+MOST_VARIETIES = 40  # in a table of retrieval that can still be read
 MAP_WIDTH, MAP_HEIGHT, MAP_WORDS = 900, 560, 260
 
 
@@ -66,15 +67,17 @@ def _series(settings: Settings, points: list[tuple[float, float]]) -> Series:
 
 def retrieval_matrix(model: Model, benchmark: Parallel) -> dict[str, dict[str, float]]:
     """For queries in one variety, the share that find their key in another."""
-    found: dict[str, dict[str, list[np.ndarray]]] = {
-        one.name: defaultdict(list) for one in benchmark.varieties
-    }
-    for source, target, _, hits in benchmark.retrieve(model.encode(benchmark.texts)):
-        if len(hits):
-            found[source.name][target.name].append(hits)
+    names = [variety.name for variety in benchmark.varieties]
+    hits, asked = np.zeros((2, len(names), len(names)))
+    for target, queries, found in benchmark.retrieve(model.encode(benchmark.texts)):
+        cells = benchmark.rows.varieties[queries], names.index(target.name)
+        np.add.at(hits, cells, found)
+        np.add.at(asked, cells, 1)
     return {
-        name: {other: float(np.concatenate(hits).mean()) for other, hits in row.items()}
-        for name, row in found.items()
+        name: {
+            names[other]: float(hits[row, other] / asked[row, other]) for other in np.flatnonzero(asked[row])
+        }
+        for row, name in enumerate(names)
     }
 
 

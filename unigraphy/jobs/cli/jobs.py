@@ -6,7 +6,7 @@ import typer
 
 import unigraphy
 from unigraphy.jobs.cli.options import WITH_BEAM_OPTIONS, Engine, JobFile, Out, Workers, given
-from unigraphy.jobs.cli.printing import print_differences, print_outcome
+from unigraphy.jobs.cli.printing import held_back, print_differences, print_outcome, printable
 
 app = typer.Typer()
 
@@ -41,15 +41,19 @@ def run(
 def refresh(
     context: typer.Context, job: JobFile, out: Out = None, engine: Engine = None, workers: Workers = None
 ) -> None:
-    """Redo what changed, and make a release. `latest` moves unless the scores clearly fell."""
+    """Redo what changed, and make a release. `latest` moves unless scores fell or many rows went."""
     done = unigraphy.refresh(job, beam_options=context.args, **given(out=out, engine=engine, workers=workers))
     release = done.release.manifest
+    state = f"Release {release.number} is now the latest."
+    if is_waiting := release.held_back and done.latest != release.number:
+        state = printable(held_back(release.number, release.held_back or "", out or job))
     if not done.is_new:
-        print(f"Nothing has changed since release {release.number}.")
+        print(
+            f"Nothing has changed since release {release.number}.", *[state] if is_waiting else [], sep="\n"
+        )
         return
     try:
         print_outcome(done.outcome)
     finally:
         print_differences(f"Beside release {release.compared_with}", release.differences)
-        state = f"is held back: {release.held_back}" if release.held_back else "is now the latest"
-        print(f"\nRelease {release.number} {state}.")
+        print(f"\n{state}")

@@ -2,14 +2,17 @@
 
 import re
 from datetime import timedelta
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.jobs.cli.options import Engine, JobFile, Out, Workers, flag, given, option
-from unigraphy.jobs.cli.printing import print_table, printable
+from unigraphy.jobs.cli.printing import held_back, print_table, printable
 from unigraphy.progress import log
+
+if TYPE_CHECKING:
+    from unigraphy.jobs.releases import Releases
 
 app = typer.Typer()
 
@@ -84,6 +87,8 @@ def status(
         print(printable(f"Last failure: {failure:{WHEN}}: {found.refreshes.fault}"))
     if found.latest.newest:
         print(f"Latest release: {found.latest.release or 'none'}, and the newest is {found.latest.newest}")
+    if found.held_back:
+        print(printable(held_back(found.latest.newest, found.held_back, job)))
     if found.schedule:
         print(f"Schedule: {found.schedule.cron} ({found.schedule.timezone})")
     if found.stale_from:
@@ -147,14 +152,22 @@ def releases(
     prune: Annotated[
         int | None, option("KEEP", "Delete all but this many of the newest, and `latest`.")
     ] = None,
+    forget: Annotated[
+        str | None, option("FILE", "Delete the releases that hold this withdrawn file.")
+    ] = None,
+    yes: Annotated[bool, flag("--yes", "With --forget, do not ask first.")] = False,
 ) -> None:
-    """List, compare, restore or prune a job's releases."""
+    """List, compare, restore or delete a job's releases."""
     from unigraphy.jobs.releases import Releases
 
     found = Releases(job)
     if diff:
+        if (use, prune, forget) != (None, None, None):
+            raise UserError("--diff changes nothing, so it cannot go with --use, --prune or --forget.")
         print(*map(printable, found.differences(*diff) or ["Nothing differs."]), sep="\n")
         return
+    if forget is not None:
+        _forget(found, forget, yes)
     if use is not None:
         found.use(use)
     if prune is not None:
@@ -172,3 +185,20 @@ def releases(
     if not rows:
         raise UserError(f"{found.out} has no release. `unigraphy refresh` makes one.")
     print_table(("Release", "Made", "State", "Rows", "Models"), rows, numbers_from=3)
+
+
+def _forget(releases: "Releases", file: str, is_confirmed: bool) -> None:
+    plan = releases.forget(file, dry_run=True)
+    numbers = ", ".join(map(str, plan.releases))
+    if plan.releases:
+        question = printable(f"Delete release {numbers}, with the text of {', '.join(plan.names)}, for good?")
+        if not is_confirmed:
+            typer.confirm(question, abort=True, err=True)
+        print(f"Deleted release {numbers}. The latest is {releases.forget(file).latest}.")
+    for note in plan.published:
+        what = "corpus" if note.corpus else "model"
+        print(printable(f"Its {what} was published on {note.day} to {note.repository}, as {note.tag}."))
+    if plan.published:
+        print("The Hub keeps every commit, so delete those repositories there, and publish anew.\n")
+    else:
+        print("This job has no record of publishing it.\n")

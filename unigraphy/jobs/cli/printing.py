@@ -18,6 +18,12 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
+def held_back(number: int, reason: str, job: str) -> str:
+    return (
+        f"Release {number} is held back: {reason}. To accept it, run: unigraphy releases {job} --use {number}"
+    )
+
+
 def percent(share: float | None) -> str:
     return "" if share is None else f"{100 * share:.1f}"
 

@@ -48,6 +48,7 @@ def evaluate(
     from unigraphy.jobs.resolve import plan_job
     from unigraphy.jobs.stages import measure, panel_for
     from unigraphy.storage import Location
+    from unigraphy.storage.ownership import user_named
 
     models, asking = models or [], given(url=url, key_variable=key_variable, protocol=protocol, prompt=prompt)
     asking |= given(per_minute=per_minute, max_requests=max_requests)
@@ -67,7 +68,8 @@ def evaluate(
     scores, failures = measure(models, panel)
     ranked = standings(panel.benchmarks, scores) if writers or not json else []
     for file, write in writers.items():
-        file.write_bytes(write(ranked).encode())
+        with user_named(file):
+            file.write_bytes(write(ranked).encode())
     if json:
         print_json(scores.scores)
     else:

@@ -34,6 +34,7 @@ def search(
     """Find a word or phrase in any spelling. Each hit is shown as it was written."""
     from unigraphy.pipelines.search import Hit, search
     from unigraphy.storage import Location
+    from unigraphy.storage.ownership import user_named
     from unigraphy.storage.sheets import save_csv, write_csv
 
     filters = {"source": source or (), "variety": variety or ()}
@@ -42,7 +43,8 @@ def search(
         write_csv(chain([Hit._fields], found), sys.stdout)
         return
     if csv:
-        save_csv(chain([Hit._fields], found), Location.parse(csv))
+        with user_named(file := Location.parse(csv), may_replace=True):
+            save_csv(chain([Hit._fields], found), file)
     for hit in islice(found, limit or None):
         context = f"{hit.left[-width:]:>{width}}[{hit.match}]{hit.right[:width]:{width}}"
         print(printable(f"{context}  {hit.file}:{hit.line}"))

@@ -6,7 +6,7 @@ import typer
 
 import unigraphy
 from unigraphy.jobs.cli.options import flag, option
-from unigraphy.jobs.cli.printing import print_table
+from unigraphy.jobs.cli.printing import print_table, printable
 
 app = typer.Typer()
 
@@ -39,7 +39,10 @@ def publish(
     repository: Annotated[str, typer.Argument(metavar="OWNER/NAME")],
     release: Annotated[int | None, option("N", "The default is the latest.")] = None,
     model: Annotated[str | None, option("NAME", "Which of the release's models.")] = None,
-    corpus: Annotated[bool, flag("--corpus", "Send the corpus, as a data set.")] = False,
+    corpus: Annotated[bool, flag("--corpus", "Send the corpus's kept rows, as a data set.")] = False,
+    column: Annotated[
+        list[str] | None, option("NAME", "Send this column of the sources too. Repeat it for several.")
+    ] = None,
     tag: Annotated[str | None, option("NAME", "The default is release-N.")] = None,
     public: Annotated[bool, flag("--public", "Make the repository public, or write to one that is.")] = False,
     despite_licences: Annotated[
@@ -48,8 +51,22 @@ def publish(
     dry_run: Annotated[bool, flag("--dry-run", "Only list what would go up.")] = False,
 ) -> None:
     """Send a model or a corpus to the Hugging Face Hub."""
-    how = {"model": model, "corpus": corpus, "public": public, "despite_licences": despite_licences}
-    done = unigraphy.publish(source, repository, release=release, tag=tag, dry_run=dry_run, **how)
+    done = unigraphy.publish(
+        source,
+        repository,
+        release=release,
+        tag=tag,
+        dry_run=dry_run,
+        model=model,
+        corpus=corpus,
+        columns=column or (),
+        public=public,
+        despite_licences=despite_licences,
+    )
     print_table(("File", "Bytes"), [(name, f"{size:,}") for name, size in done.files.items()])
+    if done.columns:
+        print(printable(f"Columns: {', '.join(done.columns)}"))
+    if done.withheld:
+        print(printable(f"Left out, unless --column names them: {', '.join(done.withheld)}"))
     state = "would get these" if dry_run else "now has these" if done.is_new else "already had these"
     print(f"{repository} {state}, as {done.tag}.")

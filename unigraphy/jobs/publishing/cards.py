@@ -43,8 +43,8 @@ def _identifier(name: str) -> str:
     return "-".join(re.findall(r"\w+", unaccented)) or "benchmark"
 
 
-def corpus_card(corpus: CorpusManifest, name: str) -> str:
-    return _card("corpus.md", corpus, {"configs": dataset_configs(["kept"])}, name=name)
+def corpus_card(corpus: CorpusManifest, name: str, columns: Sequence[str]) -> str:
+    return _card("corpus.md", corpus, {"configs": dataset_configs(["kept"])}, name=name, columns=columns)
 
 
 def _card(

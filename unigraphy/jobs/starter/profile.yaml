@@ -8,4 +8,4 @@ reading: read # rule files that take every spelling to one symbol for each sound
 
 targets:
   unigraphy: {rules: write} # the default spelling
-  fold: {rules: fold} # for models, duplicates and search
+  fold: {rules: fold} # for models and search

@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import partial
 
 from unigraphy.errors import UserError
-from unigraphy.pipelines.corpus import deduplicating, normalizing, reading, writing
+from unigraphy.pipelines.corpus import decontamination, deduplicating, matching, normalizing, reading, writing
 from unigraphy.pipelines.corpus.plan import Build, Recipe
 from unigraphy.pipelines.corpus.shards import layout, stored_files
 from unigraphy.pipelines.corpus.stored import Corpus
@@ -16,13 +17,14 @@ from unigraphy.schemas.tables import BENCHMARK, DATASETS_FILE, DUPLICATE, INDEX,
 from unigraphy.storage import Location
 from unigraphy.storage.keys import file_digests
 from unigraphy.storage.output import MANIFEST, sweep
+from unigraphy.storage.ownership import PART_NAMES
 
 STEPS = {
     "read": reading.plan,
     "normalize": normalizing.plan,
-    "match": deduplicating.plan_matching,
-    "check": deduplicating.plan_checking,
-    "deduplicate": deduplicating.plan_verdicts,
+    "match": matching.plan,
+    "check": decontamination.plan,
+    "deduplicate": deduplicating.plan,
     "write": writing.plan,
 }
 
@@ -42,6 +44,10 @@ def build_corpus(recipe: Recipe, out: Location, work: Location, engine: Engine) 
     else:
         seconds = engine.run([Step(name, partial(plan, build)) for name, plan in STEPS.items()])
         credited = _with_credits(_manifest(build, seconds), recipe)
+        if _has_lost_a_file(out, digests):
+            from unigraphy.pipelines.withdrawal import delete_stale_replies
+
+            delete_stale_replies(work.parent / "replies", Corpus(out, credited))
         credited.save(out)
         _announce(credited, out)
     if not (out / DATASETS_FILE).is_file():
@@ -52,13 +58,22 @@ def build_corpus(recipe: Recipe, out: Location, work: Location, engine: Engine) 
     return Corpus(out, credited)
 
 
+def _has_lost_a_file(out: Location, digests: Sequence[str]) -> bool:
+    """Whether the corpus that is about to be replaced has a file that is now gone or edited."""
+    try:
+        return not set(CorpusManifest.of(out).inputs.values()) <= set(digests)
+    except UserError:
+        return False
+
+
 def _manifest(build: Build, seconds: dict[str, float]) -> CorpusManifest:
     parts = writing.parts(build, layout(build))
     if not parts:
         raise UserError(f"the sources hold no text: {build.recipe.files[0].location} is empty.")
     fates: dict[str, Counter[str]] = defaultdict(Counter)
-    for part in parts:
-        for source, counts in writing.Tally.read(part.tally).rows.items():
+    tallies = [writing.Tally.read(part.tally) for part in parts]
+    for tally in tallies:
+        for source, counts in tally.rows.items():
             fates[source].update(counts)
     sources = [
         SourceSummary(
@@ -71,14 +86,15 @@ def _manifest(build: Build, seconds: dict[str, float]) -> CorpusManifest:
         )
         for name in dict.fromkeys(str(file.source.name) for file in build.recipe.files)
     ]
-    names = [name for part in parts for name in part.files]
     return CorpusManifest(
         key=build.key,
-        files={name: (build.out / name).size() for name in names},
+        files={name: size for tally in tallies for name, size in tally.files.items()},
+        digests={name: digest for tally in tallies for name, digest in tally.digests.items()},
         seconds=seconds,
         to=build.recipe.to,
         duplicates=build.recipe.duplicates.model_dump(),
         inputs={file.label: digest for file, digest in zip(build.recipe.files, build.digests, strict=True)},
+        excluded=sorted(build.recipe.excluded),
         sources=sources,
         profile=build.recipe.profile,
     )
@@ -104,9 +120,8 @@ def _announce(manifest: CorpusManifest, out: Location) -> None:
 
 def _tidy(build: Build, manifest: CorpusManifest) -> None:
     for folder in (*SCHEMAS, INDEX):
-        sweep(build.out / folder, writing.PART_NAMES, {name.partition("/")[2] for name in manifest.files})
-    if build.scratch.parent.exists():
-        stored = stored_files(build)
-        sweep(build.shards, ".*", {stored[key][0].name for key in build.file_keys if key in stored})
-        sweep(build.benchmarks.parent, ".*", [build.benchmarks.name])
-        build.scratch.parent.delete()
+        sweep(build.out / folder, PART_NAMES, {name.partition("/")[2] for name in manifest.files})
+    # Shards that no source needs are deleted, and with them the text of any file that has gone.
+    sweep(build.shards, ".*", {bundle.name for bundle, _ in stored_files(build).values()})
+    sweep(build.benchmarks.parent, ".*", [build.benchmarks.name])
+    build.scratch.parent.delete()

@@ -11,7 +11,7 @@ from unigraphy.orthography.columns import Words
 from unigraphy.orthography.normalizer import Normalizer
 from unigraphy.schemas.tables import INDEX
 from unigraphy.storage import Location
-from unigraphy.storage.tables import read_arrow, write_arrow
+from unigraphy.storage.tables import damaged, read_arrow, write_arrow
 
 INDEXED = ("kept", "removed")
 _TYPES = pa.schema([("written", pa.string()), ("folded", pa.string())])
@@ -55,14 +55,23 @@ class Index:
         return cls(pa.concat_tables(types), pa.concat_arrays(rows))
 
     @classmethod
-    def read(cls, corpus: Location, part: str, fate: str) -> Self:
-        types, rows = (read_arrow(corpus / index_file(part, name)) for name in ("types", fate))
-        return cls(types, rows["words"].combine_chunks())
+    def read(cls, corpus: Location, part: str, fate: str, is_checked: bool) -> Self:
+        """Files that no digest has checked are validated, since Arrow trusts their offsets."""
+        types, rows = (
+            read_arrow(corpus / index_file(part, name), validate=not is_checked) for name in ("types", fate)
+        )
+        index = cls(types, rows["words"].combine_chunks())
+        if not is_checked and len(ids := index.ids) and not 0 <= ids.min() <= ids.max() < len(types):
+            raise damaged(corpus / index_file(part, fate), "it names words that are not listed")
+        return index
+
+    def table(self) -> pa.Table:
+        return pa.table({"words": self.rows})
 
     def write(self, corpus: Location, part: str, chosen: dict[str, np.ndarray]) -> None:
         write_arrow(self.types, corpus / index_file(part, "types"))
         for fate in INDEXED:
-            write_arrow(pa.table({"words": self.filter(chosen[fate]).rows}), corpus / index_file(part, fate))
+            write_arrow(self.filter(chosen[fate]).table(), corpus / index_file(part, fate))
 
 
 def index_file(part: str, name: str) -> str:

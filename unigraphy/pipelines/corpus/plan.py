@@ -1,6 +1,6 @@
 """What a corpus is made from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from unigraphy.schemas.job import Duplicates, Source
 from unigraphy.schemas.profile import Profile
 from unigraphy.storage import Location, content_key
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same input would give other rows."""
 _READING = {"columns", "encoding", "spelling", "tier", "wrapped", "sentences"}
 
@@ -37,8 +37,8 @@ class Recipe:
     profile: Profile
     to: str
     duplicates: Duplicates
-    excluded: Sequence[str]
-    """The benchmarks' texts."""
+    excluded: Mapping[str, Sequence[str]]
+    """The texts of each benchmark, by a key that follows from them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,9 @@ class Build:
     @cached_property
     def key(self) -> str:
         names = [(file.label, file.source.name, file.source.variety) for file in self.recipe.files]
-        return content_key(self.file_keys, names, self.recipe.duplicates.model_dump(), self.recipe.excluded)
+        return content_key(
+            self.file_keys, names, self.recipe.duplicates.model_dump(), sorted(self.recipe.excluded)
+        )
 
     @cached_property
     def shards(self) -> Location:
@@ -73,8 +75,8 @@ class Build:
 
     @cached_property
     def benchmarks(self) -> Location:
-        """The keys and sketches of the benchmarks' texts."""
-        return self.work / "benchmarks" / f"{content_key(self.rules_key, self.recipe.excluded)}.arrow"
+        """The keys of the benchmarks' texts."""
+        return self.work / "benchmarks" / f"{content_key(self.rules_key, sorted(self.recipe.excluded))}.arrow"
 
     @property
     def scratch(self) -> Location:

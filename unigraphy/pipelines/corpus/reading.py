@@ -1,5 +1,6 @@
 """First step: stream the files that are new into shards, with their spellings and their models' work."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import groupby, islice
@@ -19,6 +20,7 @@ from unigraphy.pipelines.corpus.shards import (
     FileRows,
     Receipt,
     Stretch,
+    bundles,
     pack,
     readable,
     shard_file,
@@ -31,7 +33,8 @@ from unigraphy.readers.formats import format_of
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.tables import REMOVED
 from unigraphy.storage import Location, content_key
-from unigraphy.storage.tables import write_arrow
+from unigraphy.storage.keys import file_digest, file_stamp
+from unigraphy.storage.tables import read_arrow, write_arrow
 
 EXPANSION = 4  # of compressed text
 SLOWER = 20  # with learned models
@@ -41,16 +44,42 @@ MOST_FAULTS = 20
 
 def plan(build: Build) -> list[Task]:
     stored = stored_files(build)
-    new = {
-        key: file for key, file in zip(build.file_keys, build.recipe.files, strict=True) if key not in stored
-    }
+    files = dict(zip(build.file_keys, build.recipe.files, strict=True))
+    digests = dict(zip(build.file_keys, build.digests, strict=True))
+    new, tasks = {key: file for key, file in files.items() if key not in stored}, []
+    for bundle, held in bundles(build).items():  # these also hold files that have gone or changed
+        if still_wanted := {key: rows for key, rows in held.items() if new.pop(key, None)}:
+            work = partial(copy_rows, bundle, still_wanted, build.shards / content_key(list(still_wanted)))
+            tasks.append(Task(work, seconds=0.1))
     sizes = {key: _likely_size(file) for key, file in new.items()}
-    tasks = []
     for keys in pack(sizes.items()):
-        bundle, files = build.shards / content_key(keys), {key: new[key] for key in keys}
-        work = partial(read_bundle, files, bundle, build.recipe.profile, build.recipe.to)
-        tasks.append(Task(work, seconds=sum(map(sizes.__getitem__, keys)) / BYTES_PER_SECOND))
+        bundle, profile, to = build.shards / content_key(keys), build.recipe.profile, build.recipe.to
+        read = partial(
+            read_bundle, {key: new[key] for key in keys}, [digests[key] for key in keys], bundle, profile, to
+        )
+        tasks.append(Task(read, seconds=sum(map(sizes.__getitem__, keys)) / BYTES_PER_SECOND))
     return tasks
+
+
+def copy_rows(old: Location, files: Mapping[str, FileRows], new: Location) -> None:
+    """Make a bundle of some of another's files, so that the others' text can be deleted."""
+    new.delete()
+    moved = {key: FileRows(stretches=[], other_columns=rows.other_columns) for key, rows in files.items()}
+    wanted = {*REMOVED.names, *(name for rows in files.values() for name in rows.other_columns)}
+    by_shard = defaultdict(list)
+    for key, rows in files.items():
+        for stretch in rows.stretches:
+            by_shard[stretch.shard].append((key, stretch))
+    for shard, stretches in sorted(by_shard.items()):
+        places: list[int] = []
+        for key, stretch in stretches:
+            start = len(places)
+            places += range(stretch.start, stretch.stop)
+            moved[key].stretches.append(stretch.model_copy(update={"start": start, "stop": len(places)}))
+        table = read_arrow(shard_file(old, shard, "rows"))
+        table = table.select([name for name in table.column_names if name in wanted]).take(places)
+        write_arrow(table, shard_file(new, shard, "rows"))
+    Receipt(files=moved).write(new / RECEIPT)
 
 
 def _likely_size(file: InputFile) -> int:
@@ -58,16 +87,25 @@ def _likely_size(file: InputFile) -> int:
     return file.location.size() * (EXPANSION if is_packed else 1) * (SLOWER if file.models.folders else 1)
 
 
-def read_bundle(files: Mapping[str, InputFile], bundle: Location, profile: Profile, to: str) -> None:
-    """If a file cannot be read, the others are tried too, so that the user can mend them all at once."""
+def read_bundle(
+    files: Mapping[str, InputFile], digests: Sequence[str], bundle: Location, profile: Profile, to: str
+) -> None:
+    """The rows are stored under the files' `digests`, so they count only if no file changed meanwhile."""
+    bundle.delete()  # whatever an interrupted run left
+    stamps = [file_stamp(file.location) for file in files.values()]
     try:
-        _write_shards(files, bundle, profile, to)
-    except UserError as error:
+        receipt = _write_shards(files, bundle, profile, to)
+    except UserError as error:  # the others are tried too, so that the user can mend them all at once
         faults = list(islice(faults_of([*files.values()]), MOST_FAULTS)) if len(files) > 1 else []
         raise UserError("\n".join(faults) or str(error)) from None
+    for file, digest, stamp in zip(files.values(), digests, stamps, strict=True):
+        is_untouched = not file.location.is_local or file_stamp(file.location) == stamp
+        if not is_untouched or file_digest(file.location) != digest:
+            raise UserError(f"{file.location} changed while it was being read. Run again once it is saved.")
+    receipt.write(bundle / RECEIPT)
 
 
-def _write_shards(files: Mapping[str, InputFile], bundle: Location, profile: Profile, to: str) -> None:
+def _write_shards(files: Mapping[str, InputFile], bundle: Location, profile: Profile, to: str) -> Receipt:
     found = {key: FileRows(stretches=[], other_columns=[]) for key in files}
     alike = (
         [*keys] for _, keys in groupby(files, lambda key: (files[key].way, format_of(files[key].location)))
@@ -85,7 +123,7 @@ def _write_shards(files: Mapping[str, InputFile], bundle: Location, profile: Pro
                 start = stop
         table = pa.concat_tables([batch for _, batch in group], promote_options="default")
         write_arrow(table.drop_columns(FILE), shard_file(bundle, shard, "rows"))
-    Receipt(files=found).write(bundle / RECEIPT)
+    return Receipt(files=found)
 
 
 def _by_file(batch: pa.Table) -> dict[int, range]:

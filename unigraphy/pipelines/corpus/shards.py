@@ -98,17 +98,23 @@ def shard_file(bundle: Location, shard: int, piece: Piece) -> Location:
     return bundle / f"{shard:05}.{piece}.arrow"
 
 
-def stored_files(build: Build) -> dict[str, tuple[Location, FileRows]]:
-    """The bundle and the rows of every file that has been read, by its key."""
-    stored: dict[str, tuple[Location, FileRows]] = {}
-    names = build.shards.files()
+def bundles(build: Build) -> dict[Location, dict[str, FileRows]]:
+    """Every whole bundle that earlier runs have left, with the rows of its files by their keys."""
+    found, names = {}, build.shards.files()
     for receipt in (build.shards / name for name in sorted(names) if name.endswith(RECEIPT)):
         bundle, files = receipt.parent, Receipt.read(receipt).files
         shards = {at.shard for rows in files.values() for at in rows.stretches}
         # A deletion may have been cut short.
         if all(shard_file(bundle, n, "rows").relative_to(build.shards) in names for n in shards):
-            stored |= {key: (bundle, rows) for key, rows in files.items()}
-    return stored
+            found[bundle] = files
+    return found
+
+
+def stored_files(build: Build) -> dict[str, tuple[Location, FileRows]]:
+    """The bundle and the rows of each source file, by its key. A bundle that holds any other is not used."""
+    wanted = set(build.file_keys)
+    usable = {bundle: files for bundle, files in bundles(build).items() if files.keys() <= wanted}
+    return {key: (bundle, rows) for bundle, files in usable.items() for key, rows in files.items()}
 
 
 @lru_cache(1)

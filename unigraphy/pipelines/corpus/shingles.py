@@ -1,4 +1,7 @@
-"""Comparing duplicate keys by their shingles: the runs of five bytes."""
+"""Comparing keys by their shingles, the runs of five bytes, and finding one key inside another.
+
+Candidates come from MinHash LSH (Broder, "On the resemblance and containment of documents").
+"""
 
 import numpy as np
 import pyarrow as pa
@@ -7,10 +10,11 @@ from unigraphy.compiled import helper, kernel
 
 SHINGLE = 5
 SHORTEST = 30
-"""Shorter keys are matched only exactly: one letter can be all that tells them apart."""
+"""Shorter keys get no sketch: one letter can be all that tells them apart."""
 BANDS, BAND_HASHES = 16, 4
-"""Rows share a band with a chance of 1 - (1 - s⁴)¹⁶: 99.98% at a similarity s of 0.8, and 89% at 0.6."""
-BAND_COLUMNS = [f"band{band}" for band in range(BANDS)]
+"""Keys share a band with a chance of 1 - (1 - s⁴)¹⁶: 99.98% at a similarity s of 0.8, and 89% at 0.6."""
+ANCHOR = 8
+"""The bytes by which a place is ruled out as the start of a sought key. No shorter key is sought."""
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _MASK = np.uint64((1 << 8 * SHINGLE) - 1)
@@ -19,22 +23,32 @@ _MULTIPLIERS = (np.arange(1, BANDS * BAND_HASHES + 1, dtype=np.uint64) ** 3 * _M
 ) | 1
 
 
-def band_columns(keys: pa.Array) -> dict[str, np.ndarray]:
-    """The hash of each band of each key's MinHash sketch, or 0 for a short key."""
+def band_hashes(keys: pa.Array) -> np.ndarray:
+    """A row for each band, with the hash of that band of each key's sketch, or 0 for a short key."""
     bands = np.zeros((BANDS, len(keys)), np.uint32)
     if len(keys):
         _sketch(*_bytes(keys), _MULTIPLIERS, bands)
-    return dict(zip(BAND_COLUMNS, bands, strict=True))
+    return bands
 
 
-def compare(
-    keys: pa.Array, rows: np.ndarray, other_keys: pa.Array, other_rows: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each pair of rows: the Jaccard similarity, and the longest stretch that both have of their own."""
-    similarities, replaced = np.zeros(len(rows)), np.zeros(len(rows), np.int64)
+def jaccard(keys: pa.Array, rows: np.ndarray, other_keys: pa.Array, other_rows: np.ndarray) -> np.ndarray:
+    """The similarity of the shingles of each pair of rows."""
+    similarities = np.zeros(len(rows))
     if len(rows):
-        _compare(*_bytes(keys), rows, *_bytes(other_keys), other_rows, similarities, replaced)
-    return similarities, replaced
+        _jaccard(*_bytes(keys), rows, *_bytes(other_keys), other_rows, similarities)
+    return similarities
+
+
+def contains_any(keys: pa.Array, sought: pa.Array) -> np.ndarray:
+    """Whether each key has one of the sought keys inside it."""
+    shortest: list[bytes] = []  # sorted, and none begins with another: only one can match at any place
+    for key in sorted(key for key in sought.cast(pa.binary()).to_pylist() if len(key) >= ANCHOR):
+        if not (shortest and key.startswith(shortest[-1])):
+            shortest.append(key)
+    found = np.zeros(len(keys), bool)
+    if shortest and len(keys):
+        _find(*_bytes(keys), *_bytes(pa.array(shortest)), found)
+    return found
 
 
 def _bytes(keys: pa.Array) -> tuple[np.ndarray, np.ndarray]:
@@ -80,8 +94,8 @@ def _sketch(letters: np.ndarray, ends: np.ndarray, multipliers: np.ndarray, band
 
 
 @helper
-def _enter(key: np.ndarray, side: int, table: np.ndarray, sides: np.ndarray, slots: np.ndarray) -> int:
-    """Put a key's shingles in an open hash table, note where each is, and count the distinct ones."""
+def _enter(key: np.ndarray, side: int, table: np.ndarray, sides: np.ndarray) -> int:
+    """Put a key's shingles in an open hash table, marked with its side, and count the distinct ones."""
     shingle, distinct, last = np.uint64(0), 0, len(sides) - 1
     for at in range(len(key)):
         shingle = _slide(shingle, key[at])
@@ -90,23 +104,13 @@ def _enter(key: np.ndarray, side: int, table: np.ndarray, sides: np.ndarray, slo
             while sides[slot] and table[slot] != shingle:
                 slot = (slot + 1) & last
             distinct += not sides[slot] & side
-            table[slot], slots[at] = shingle, slot
+            table[slot] = shingle
             sides[slot] |= side
     return distinct
 
 
-@helper
-def _longest_unshared(slots: np.ndarray, sides: np.ndarray) -> int:
-    """In letters. One letter unlike the other key's spoils five shingles, but fewer at either end."""
-    longest = run = SHINGLE - 1
-    for slot in slots[SHINGLE - 1 :]:
-        run = 0 if sides[slot] == 3 else run + 1
-        longest = max(longest, run)
-    return max(longest, run + SHINGLE - 1) - (SHINGLE - 1)
-
-
 @kernel
-def _compare(
+def _jaccard(
     letters: np.ndarray,
     ends: np.ndarray,
     rows: np.ndarray,
@@ -114,18 +118,51 @@ def _compare(
     other_ends: np.ndarray,
     other_rows: np.ndarray,
     similarities: np.ndarray,
-    replaced: np.ndarray,
 ) -> None:
     for pair in range(len(rows)):
         first = letters[ends[rows[pair]] : ends[rows[pair] + 1]]
         second = other_letters[other_ends[other_rows[pair]] : other_ends[other_rows[pair] + 1]]
         size = 4 << int(np.log2(len(first) + len(second)))
         table, sides = np.empty(size, np.uint64), np.zeros(size, np.uint8)
-        slots = np.empty(len(first) + len(second), np.int64)
-        own, others = slots[: len(first)], slots[len(first) :]
-        total = _enter(first, 1, table, sides, own) + _enter(second, 2, table, sides, others)
-        union = np.int32(0)
-        for side in sides:
-            union += np.int32(side != 0)
-        similarities[pair] = (total - union) / union
-        replaced[pair] = min(_longest_unshared(own, sides), _longest_unshared(others, sides))
+        total = _enter(first, 1, table, sides) + _enter(second, 2, table, sides)
+        union = np.count_nonzero(sides)
+        similarities[pair] = (total - union) / max(union, 1)
+
+
+@helper
+def _begins_with_one(letters: np.ndarray, start: int, end: int, sought: np.ndarray, ends: np.ndarray) -> bool:
+    """A binary search among the sought keys for one that `letters[start:end]` begins with."""
+    low, high = 0, len(ends) - 1
+    while low < high:
+        middle = (low + high) // 2
+        at, other = start, ends[middle]
+        while at < end and other < ends[middle + 1] and letters[at] == sought[other]:
+            at, other = at + 1, other + 1
+        if other == ends[middle + 1]:
+            return True
+        if at == end or letters[at] < sought[other]:
+            high = middle
+        else:
+            low = middle + 1
+    return False
+
+
+@kernel
+def _find(
+    letters: np.ndarray, ends: np.ndarray, sought: np.ndarray, sought_ends: np.ndarray, found: np.ndarray
+) -> None:
+    is_anchor = np.zeros(64 << int(np.log2(len(sought_ends))), np.bool_)
+    last = np.uint64(len(is_anchor) - 1)
+    for start in sought_ends[:-1]:
+        anchor = np.uint64(0)
+        for byte in sought[start : start + ANCHOR]:
+            anchor = anchor << np.uint64(8) | np.uint64(byte)
+        is_anchor[_hash(anchor) & last] = True
+    for row in range(len(found)):
+        anchor = np.uint64(0)
+        for at in range(ends[row], ends[row + 1]):
+            anchor, start = anchor << np.uint64(8) | np.uint64(letters[at]), at + 1 - ANCHOR
+            may_start = start >= ends[row] and is_anchor[_hash(anchor) & last]
+            if may_start and _begins_with_one(letters, start, ends[row + 1], sought, sought_ends):
+                found[row] = True
+                break

@@ -13,18 +13,18 @@ from unigraphy.pipelines.corpus.index import INDEXED, Index, index_file
 from unigraphy.pipelines.corpus.plan import Build
 from unigraphy.pipelines.corpus.shards import Layout, Span, layout, read_spans, seconds_for, shard_file
 from unigraphy.pipelines.engines import Task
-from unigraphy.schemas.manifests import Record
+from unigraphy.schemas.manifests import Record, listing
 from unigraphy.schemas.tables import BENCHMARK, DUPLICATE, SCHEMAS
 from unigraphy.storage import Location, content_key
 from unigraphy.storage.tables import read_arrow, write_table
 
-PART_NAMES = r"part-\d+-[0-9a-f]{16}\.(parquet|\w+\.arrow)"
-
 
 class Tally(Record):
-    """How many rows of a part met each fate, by source."""
+    """How many rows of a part met each fate, by source; and the sizes and digests of its files."""
 
     rows: dict[str, dict[str, int]]
+    files: dict[str, int]
+    digests: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def write_part(part: Part, context: Context) -> None:
     tally: dict[str, dict[str, int]] = {}
     for count in counted.aggregate([([], "count_all")]).to_pylist():
         tally.setdefault(count["source"], {})[count["fate"]] = count["count_all"]
-    Tally(rows=tally).write(part.tally)
+    Tally(rows=tally, **listing(context.out, part.files)).write(part.tally)
 
 
 def _index(span: Span) -> Index:

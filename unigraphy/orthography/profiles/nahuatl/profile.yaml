@@ -9,9 +9,10 @@ apostrophe: letter # the saltillo
 colon: joiner # a:tl
 stop_words: [iwan, in, tlen, ipan]
 
-# Numbers and the negation. Rows that differ in one of these are not near duplicates.
-decisive: [ce, cente, ome, onte, omome, "*onome", yei, eyi, omey, "*nahui", "macuil*", "chicua*", "chicom*", "chicon*",
-  "chicue*", "*matlac*", "*caxtol*", "*pohual*", "*tzontli", "*xiquipil*", amo]
+duplicates:
+  rules: same-sound
+  long_rows: same-word
+  particles: [auh] # not "in", which in the Huasteca is also the prefix for "you"
 
 reading: [marks, read]
 
