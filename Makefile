@@ -3,13 +3,13 @@ BIN = .venv/bin
 EXTRAS = dev,reference,ray,beam,gpu,hub,llm,transformers
 
 # Those that need no extra, no server and no shell.
-CORE_TESTS = tests/orthography/test_normalize.py tests/orthography/test_rules.py tests/readers tests/test_stored.py \
+CORE_TESTS = tests/orthography/test_normalize.py tests/orthography/test_rules.py tests/formats tests/test_stored.py \
 	tests/test_systems.py tests/embeddings/test_model.py tests/embeddings/test_recipe.py tests/eval/test_scores.py \
 	tests/pipelines/test_corpus.py tests/pipelines/test_duplicates.py tests/pipelines/test_search.py \
 	tests/jobs/test_archive.py tests/jobs/test_damage.py tests/jobs/test_users_files.py \
-	 tests/jobs/test_run.py tests/jobs/test_refresh.py
+	tests/jobs/test_run.py tests/jobs/test_refresh.py
 
-.PHONY: demo test test-windows test-lowest lint constraints
+.PHONY: reference demo test test-windows test-lowest lint constraints
 
 demo: .venv/.core
 	$(BIN)/unigraphy demo --out demo
@@ -51,3 +51,6 @@ $(BIN)/uv:
 	$(BIN)/pip install -q -c constraints.txt torch # pip's settings can name a build without CUDA
 	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt -e '.[$(EXTRAS)]'
 	touch $@
+
+reference:
+	$(BIN)/python scripts/reference.py

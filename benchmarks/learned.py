@@ -14,10 +14,10 @@ import learned_peers as peers
 from common import UNIGRAPHY, arguments, print_machine, print_table, timed
 
 import unigraphy
-from unigraphy.annotation.tagged import read_tagged
 from unigraphy.eval.folds import folds_of, split
 from unigraphy.orthography.learned.synthetic import KINDS, with_error
 from unigraphy.storage import Location
+from unigraphy.tagging.tagged import read_tagged
 
 NHI = "normalization/nhi-four-orthographies.csv"
 

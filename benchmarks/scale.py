@@ -37,7 +37,7 @@ def write_texts(data: Path, folder: Path, files: int) -> list[int]:
         rows = [" ".join(row) for row in tokens.reshape(-1, WORDS_IN_A_ROW)]
         earlier += rows[::4]
         copied = random.integers(0, len(earlier), int(REPEATED * len(rows)))
-        rows += [f"ya {earlier[row]}" for row in copied]
+        rows += [f"auh {earlier[row]}" for row in copied]
         (folder / f"{file:03}.txt").write_text("\n".join(rows), "utf-8")
         types.append(len(seen))
     return types

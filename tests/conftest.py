@@ -9,7 +9,7 @@ from samples import Result, topical_rows, write
 from services import cluster, store, t5_small  # noqa: F401
 
 import unigraphy
-from unigraphy.jobs.cli import main
+from unigraphy.cli import main
 from unigraphy.progress import log
 
 settings.register_profile(

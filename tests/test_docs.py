@@ -10,11 +10,12 @@ import typer
 from samples import write
 
 import unigraphy
-from unigraphy.jobs.cli import app
-from unigraphy.jobs.resolve import read_job
-from unigraphy.schemas.job import Job, Source
+from unigraphy.cli import app
+from unigraphy.jobs.plan import read_job
+from unigraphy.schemas.job import Job
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.settings import Settings
+from unigraphy.schemas.sources import Source
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -18,7 +18,7 @@ import typer
 from samples import finish, start, tag_table, tagged_sentences, texts, topical_rows, write, write_job
 
 import unigraphy
-from unigraphy.jobs.cli import app
+from unigraphy.cli import app
 from unigraphy.pipelines.corpus import shards
 from unigraphy.pipelines.engines import local
 from unigraphy.storage import Location, location

@@ -1,3 +1,3 @@
-from unigraphy.jobs.cli import main
+from unigraphy.cli import main
 
 main()

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from samples import ranking_lines, write
 
 from unigraphy.eval.report.for_papers import as_csv, as_latex, as_svg
-from unigraphy.schemas.scores import Difference, Standing
+from unigraphy.schemas.scores import Difference, LeaderboardRow
 
 HOSTILE = "=1+1 <script>&\\input{x}_%$#~^[a]\n\x00"
 
@@ -14,7 +14,7 @@ def standing(model, score, gap=None):
     behind = gap and Difference(
         model=model, other="first", benchmark="b", difference=sum(gap) / 2, low=gap[0], high=gap[1]
     )
-    return Standing(
+    return LeaderboardRow(
         model=model, benchmark="b_1", metric="tau", score=score, low=0, high=1, n=9, seeds=1, behind=behind
     )
 

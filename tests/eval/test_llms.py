@@ -16,7 +16,7 @@ from samples import write, write_job
 from services import free_port
 
 from unigraphy import UserError, evaluate
-from unigraphy.eval.protocols import LABELS, Question
+from unigraphy.eval.llm.protocols import LABELS, Question
 
 KEY = "a-secret-llm-key"
 GOLD = ["ce", "ome", "yei"]

@@ -51,7 +51,7 @@ def test_the_page_fetches_nothing(page):
 
 def test_the_table_and_the_plot_show_the_scores(page, folder):
     scores = json.loads((folder / "scores.json").read_text())
-    scores.sort(key=lambda one: (one["metric"], -one["score"]))
+    scores.sort(key=lambda one: (one["metric"], -one["score"], one["baseline"], one["model"]))
     for row, one in zip(shown(page, "#scores table:not(.matrix) tbody tr"), scores, strict=True):
         assert row.startswith(f"{one['model']} {one['score']:.3f} {one['low']:.3f} to {one['high']:.3f}")
     marks = [mark.rect["x"] for mark in page.find_elements(By.CSS_SELECTOR, "#scores circle.mark")]

@@ -6,7 +6,7 @@ from services import SECRET, TOKEN
 
 import unigraphy
 from unigraphy.jobs.cluster import _requirements, pack
-from unigraphy.jobs.resolve import plan_job, read_job
+from unigraphy.jobs.plan import plan_job, read_job
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.storage import Location
 
@@ -73,12 +73,12 @@ def test_only_code_and_settings_are_packed(tmp_path):
         "unigraphy",
     ]
     here, there = plan_job(job), plan_job(tmp_path / "packed/job.yaml")
-    assert (there.out, there.recipe.profile, list(there.grid)) == (
+    assert (there.out, there.spec.profile, list(there.grid)) == (
         here.out,
-        here.recipe.profile,
+        here.spec.profile,
         list(here.grid),
     )
-    assert [file.label for file in there.recipe.files] == [file.label for file in here.recipe.files]
+    assert [file.label for file in there.spec.files] == [file.label for file in here.spec.files]
 
 
 def test_the_cluster_installs_what_the_job_needs(tmp_path):

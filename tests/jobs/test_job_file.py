@@ -1,7 +1,7 @@
 import pytest
 from samples import write
 
-from unigraphy.jobs.resolve import read_job
+from unigraphy.jobs.plan import read_job
 
 
 @pytest.mark.parametrize(

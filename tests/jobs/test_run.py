@@ -9,8 +9,7 @@ import yaml
 from samples import ranking_lines, stamps, texts, topical_rows, write, write_job
 
 import unigraphy
-from unigraphy.jobs.resolve import read_job
-from unigraphy.jobs.schedule import recurring
+from unigraphy.jobs.plan import read_job
 
 PAPER = Path(__file__).parents[2] / "examples/paper.yaml"
 
@@ -94,7 +93,7 @@ def test_the_demo(tmp_path):
         (lambda job: unigraphy.run(job, until="trian"), "Did you mean 'train'"),
         (lambda job: unigraphy.run(job, until="corpus").corpus.table("remved"), "Did you mean 'removed'"),
         (lambda job: unigraphy.normalize("atl", "inali", profile="none"), "unknown target 'inali'"),
-        (lambda job: recurring(job, "0 3 * * *", engine="rai"), "Did you mean 'ray'"),
+        (lambda job: unigraphy.schedule(job, "0 3 * * *", engine="rai"), "Did you mean 'ray'"),
         (lambda job: unigraphy.publish(job, "me/m", columns="speaker"), "`columns` for a corpus"),
         (lambda job: unigraphy.export(job, "text", job.with_name("t"), benchmarks="b"), "has no score"),
     ],

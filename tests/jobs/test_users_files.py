@@ -7,7 +7,7 @@ from samples import made_up_rows, texts, topical_rows, write, write_job
 
 import unigraphy
 from unigraphy import Releases, UserError, build_corpus, refresh
-from unigraphy.readers import text as text_reader
+from unigraphy.formats import text as text_reader
 
 
 def test_releases_come_and_go_around_the_users_folders(tmp_path):

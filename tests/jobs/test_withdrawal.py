@@ -9,7 +9,7 @@ from samples import contents, holding, made_up_rows, write, write_job
 
 import unigraphy
 from unigraphy import Releases, UserError, build_corpus, refresh
-from unigraphy.readers import text as text_reader
+from unigraphy.formats import text as text_reader
 
 SECRET = "tepitonmiston"
 PRIVATE = [f"{SECRET} {row} {SECRET}" for row in made_up_rows(200, 0, words=3)]

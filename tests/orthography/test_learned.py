@@ -20,8 +20,8 @@ from unigraphy import UserError, draw_sample, evaluate_normalizers, learn_normal
 from unigraphy.orthography.learned import t5
 from unigraphy.orthography.learned.baselines import Memorized
 from unigraphy.orthography.learned.chunks import align_chunks
-from unigraphy.orthography.learned.corrector import Corrector
 from unigraphy.orthography.learned.ngrams import Ngrams
+from unigraphy.orthography.learned.normalizer import LearnedNormalizer
 from unigraphy.orthography.learned.synthetic import KINDS, with_error
 from unigraphy.orthography.learned.units import TOKEN, units
 
@@ -239,4 +239,4 @@ def test_an_llm_is_checked_and_asked_once(cli, chat, tmp_path):
 @given(st.text() | st.text("ſaci n'-.,#\n\t\x1c\u0301İ"))
 def test_any_text_keeps_its_lines_and_what_the_model_does_not_change(folder, text):
     assert load_once(folder).normalize(text).count("\n") == text.count("\n")
-    assert Corrector(Memorized({})).normalize(text) == text
+    assert LearnedNormalizer(Memorized({})).normalize(text) == text

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from samples import contents, made_up_rows, stamps, texts, write
 
 from unigraphy import UserError, build_corpus
+from unigraphy.formats import text as text_reader
 from unigraphy.pipelines.corpus import matching, shards
-from unigraphy.readers import text as text_reader
 from unigraphy.schemas.tables import KEPT, REMOVED
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from samples import write_job
 
 import unigraphy
-from unigraphy.embeddings import cooccurrence, vocabulary, workshop
+from unigraphy.embeddings import cache, cooccurrence, vocabulary
 from unigraphy.embeddings.trainers import glove, lsa, predictive
 from unigraphy.pipelines import training
 
@@ -48,7 +48,7 @@ def test_a_killed_training_goes_on_from_its_last_epoch(corpus, tmp_path, monkeyp
         if len(epochs) == 4:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(workshop.Checkpoint, "is_due", lambda self: True)
+    monkeypatch.setattr(cache.Checkpoint, "is_due", lambda self: True)
     monkeypatch.setattr(trainer.OnCpu, "run", run_until_killed)
     with pytest.raises(KeyboardInterrupt):
         unigraphy.train(corpus, tmp_path / "killed", **settings)

@@ -6,7 +6,7 @@ from samples import contents, language_table, tag_table, tagged_sentences, word_
 
 import unigraphy
 from unigraphy.jobs.cluster import pack
-from unigraphy.jobs.resolve import read_job
+from unigraphy.jobs.plan import read_job
 from unigraphy.pipelines.engines import local
 
 ROWS = ["Ni cah ichin ſapa.", "in quamo queſetl", "amo ſapa", "Ni cah ichin ſapa"]

@@ -15,8 +15,6 @@ MOST_BYTES = 256 << 20  # of rows; then the table starts afresh
 LONGEST_ALONE = 20_000  # letters of a text that is summed in one step
 LETTERS_AT_ONCE = 4 << 20
 
-_LOCK = threading.Lock()
-
 
 class Encoder:
     """A piece's row is what its words add to a text. `atl`, `Atl,` and `¿atl?` share one."""
@@ -24,13 +22,14 @@ class Encoder:
     def __init__(self, normalizer: Normalizer, terms: Callable[[list[str]], np.ndarray], dim: int) -> None:
         """`terms` gives each form's weighted vector."""
         self._normalizer, self._terms, self._dim = normalizer, terms, dim
+        self._lock = threading.Lock()  # threads may share a model, and so this table
         self._clear()
 
     def one(self, text: str) -> np.ndarray:
         if len(text) > LONGEST_ALONE:
             return self.many([text])[0]
         pieces = mark_quotes(text).split()
-        with _LOCK:
+        with self._lock:
             try:
                 rows = [self._pieces[piece] for piece in pieces]
             except KeyError:
@@ -45,7 +44,7 @@ class Encoder:
         while start < len(texts):
             end = max(start + 1, int(np.searchsorted(lengths, lengths[start] + LETTERS_AT_ONCE, "right")) - 1)
             by_text = [mark_quotes(text).split() for text in texts[start:end]]
-            with _LOCK:
+            with self._lock:
                 rows = np.array(self._rows([*chain.from_iterable(by_text)]), np.int64)
                 found = weighted_sums(self._table, rows, np.ones(len(rows)), np.array([*map(len, by_text)]))
             sums[start:end], start = unit_length(found), end

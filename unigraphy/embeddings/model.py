@@ -1,24 +1,32 @@
 """A trained model: word vectors, and the normalizer that takes any spelling to them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from unigraphy.columns import as_column, as_strings
 from unigraphy.embeddings.encoder import Encoder
 from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.subwords import Subwords
 from unigraphy.embeddings.vectors import lengths
+from unigraphy.embeddings.words import Neighbour, Neighbours, WordList
 from unigraphy.errors import UserError
-from unigraphy.orthography.normalizer import Normalizer
+from unigraphy.orthography.normalizer import FOLD, Normalizer
+from unigraphy.schemas.manifests import SourceSummary
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.settings import Settings
+from unigraphy.storage import Location, PathLike
 
 SMOOTHING = 1e-3
-"""A word with relative frequency p has the weight SMOOTHING / (SMOOTHING + p)."""
+"""The a of the smooth inverse frequency (SIF) weight a / (a + p), for a word with relative frequency p.
+
+From Arora, Liang and Ma, "A Simple but Tough-to-Beat Baseline for Sentence Embeddings".
+"""
+BATCH_SIZE = 50_000  # texts
 
 
 class Coverage(NamedTuple):
@@ -29,59 +37,123 @@ class Coverage(NamedTuple):
     missing: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Word2Vec, FastText, GloVe and LSA all give one of these."""
+    """Word vectors, with the normalizer that takes any spelling to them. Every kind of model gives one.
+
+    `words` lists its words, the commonest first, and `vectors` has a row for each.
+    """
 
     settings: Settings
-    profile: Profile = field(repr=False)
-    words: list[str] = field(repr=False)
-    """In the model's own spelling, the commonest first."""
-    spellings: list[list[str]] = field(repr=False)
+    profile: Profile
+    forms: list[str]
+    """The words in the spelling that was trained on, which under `fold` is not meant to be read."""
+    spellings: list[list[str]]
     """How the corpus writes each word, the commonest way first."""
-    stop_words: list[str] = field(repr=False)
-    counts: np.ndarray = field(repr=False)
-    vectors: np.ndarray = field(repr=False)
-    subwords: Subwords | None = field(repr=False)
-    fingerprints: np.ndarray = field(repr=False)
-    """Those of the rows that it was trained on, sorted."""
-    passages: Passages | None = field(default=None, repr=False)
+    stop_words: list[str]
+    counts: np.ndarray
+    vectors: np.ndarray
+    subwords: Subwords | None
+    fingerprints: np.ndarray
+    """The sorted fingerprints of the rows that it was trained on."""
+    passages: Passages | None = None
     """The runs of words that it was trained on. A model that was published has none."""
+    sources: Sequence[SourceSummary] = ()
+    """Its corpus's sources, with their licences and credits."""
 
-    def encode(self, texts: str | Iterable[str]) -> np.ndarray:
+    def __repr__(self) -> str:
+        return f"Model({self.name}: {len(self.forms):,} words, {self.profile.name} profile)"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process gets the model without its caches."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+    @cached_property
+    def words(self) -> WordList:
+        readable = (
+            (spellings[0] for spellings in self.spellings) if self.settings.form == FOLD else self.forms
+        )
+        return WordList(readable, self._place_of)
+
+    def encode(self, texts: str | Iterable[str], batch_size: int = BATCH_SIZE) -> np.ndarray:
         """A float32 row of length 1 for each text, or of zeros if none of its words has a vector.
 
-        One string gives one vector.
+        Args:
+            texts: A list, an Arrow column or a pandas series. One string gives one vector.
+            batch_size: How many texts are worked on together. It changes the memory used, not the result.
         """
         if isinstance(texts, str):
             return self._encoder.one(texts)
-        texts = list(texts)
-        if odd := [text for text in texts if not isinstance(text, str)]:
-            raise UserError(f"encode takes texts, not {odd[0]!r}.")
-        return self._encoder.one(texts[0])[None] if len(texts) == 1 else self._encoder.many(texts)
+        if batch_size < 1:
+            raise UserError(f"batch_size must be at least 1, not {batch_size}.")
+        column = as_column(texts)
+        if len(column) <= batch_size:
+            return self._encode_batch(column)
+        vectors = np.empty((len(column), self.vectors.shape[1]), np.float32)
+        for start in range(0, len(column), batch_size):
+            vectors[start : start + batch_size] = self._encode_batch(column[start : start + batch_size])
+        return vectors
 
-    def most_similar(self, text: str, count: int = 10) -> list[tuple[str, float]]:
-        """The words nearest to a word or text, each in its commonest spelling, with their cosines."""
+    def most_similar(self, text: str, count: int = 10) -> Neighbours:
+        """The nearest words, each in its commonest spelling, with their cosines.
+
+        Args:
+            text: A word or a text, in any spelling.
+            count: How many words to give.
+        """
         if count < 1:
             raise UserError(f"count must be at least 1, not {count}.")
         query = self.encode(text)
         if not query.any():
-            return []
+            return Neighbours()
         cosines = self.vectors @ query / self._lengths
-        own = {self._places.get(token) for token in self.normalizer.tokens(text)}
-        best = np.argpartition(-cosines, min(count + len(own), len(cosines) - 1))[: count + len(own)]
-        nearest = [word for word in best[np.argsort(-cosines[best])].tolist() if word not in own]
-        return [(self.spellings[word][0], float(cosines[word])) for word in nearest[:count]]
+        asked = {self._places.get(token) for token in self.normalizer.tokens(text)}
+        best = np.argpartition(-cosines, min(count + len(asked), len(cosines) - 1))[: count + len(asked)]
+        nearest = [word for word in best[np.argsort(-cosines[best])].tolist() if word not in asked]
+        return Neighbours(
+            Neighbour(self.spellings[word][0], float(cosines[word])) for word in nearest[:count]
+        )
 
     def similarity(self, first: str, second: str) -> float:
+        """The cosine of two texts' vectors.
+
+        Args:
+            first: A word or a text, in any spelling.
+            second: Another.
+        """
         return float(np.dot(*self.encode([first, second])))
 
     def word_vectors(self, words: Iterable[str]) -> np.ndarray:
-        """Each word's own vector, before it is scaled and weighted for a text."""
-        return self._look_up(self.normalizer.forms(list(words)))[0]
+        """Each word's own vector, before it is scaled and weighted for a text.
+
+        Args:
+            words: In any spelling.
+        """
+        return self._look_up(self.normalizer.forms(as_strings(as_column(words))))[0]
+
+    def save(self, out: PathLike) -> Location:
+        """Write the model, for `load` to open, and give its folder.
+
+        Args:
+            out: A new or empty folder, or one with a model to replace. It may be a URI.
+        """
+        from unigraphy.embeddings.store import save_as
+
+        return save_as(self, Location.parse(out))
 
     def coverage(self, texts: Iterable[str]) -> Coverage:
-        tokens = [token for token in self._tokens(texts) if token not in self.stop_words]
+        """Count the words that are `known`, that get a vector `from_subwords`, and that are `missing`.
+
+        Args:
+            texts: A list, an Arrow column or a pandas series.
+        """
+        tokens = [
+            token for token in self._tokens(as_strings(as_column(texts))) if token not in self.stop_words
+        ]
         unseen = [token for token in tokens if token not in self._places]
         types = list(set(unseen))
         has_vector = dict(zip(types, map(np.any, self._look_up(types)[0]), strict=True))
@@ -96,12 +168,12 @@ class Model:
     def weights(self) -> np.ndarray:
         """What each word counts for in a text. An unseen word counts for 1."""
         if self.settings.pooling in ("mean", "sum"):
-            return np.ones(len(self.words))
+            return np.ones(len(self.forms))
         return SMOOTHING / (SMOOTHING + self.counts / self.counts.sum())
 
     @cached_property
     def _places(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
+        return dict(zip(self.forms, range(len(self.forms)), strict=True))
 
     @cached_property
     def _lengths(self) -> np.ndarray:
@@ -111,20 +183,26 @@ class Model:
     def _encoder(self) -> Encoder:
         if self.normalizer.rules:
             self.normalizer.remember(
-                (own, word)
-                for word, spellings in zip(self.words, self.spellings, strict=True)
-                for own in spellings
+                (spelling, form)
+                for form, spellings in zip(self.forms, self.spellings, strict=True)
+                for spelling in spellings
             )
         return Encoder(self.normalizer, self._terms, self.vectors.shape[1])
+
+    def _place_of(self, word: str) -> int | None:
+        return self._places.get(self.normalizer.forms([word.lower()])[0], self._places.get(word))
+
+    def _encode_batch(self, column: Any) -> np.ndarray:
+        texts = as_strings(column)
+        return self._encoder.one(texts[0])[None] if len(texts) == 1 else self._encoder.many(texts)
 
     def _tokens(self, texts: Iterable[str]) -> list[str]:
         return self.normalizer.forms([*chain.from_iterable(map(self.normalizer.tokenizer.words, texts))])
 
     def _terms(self, tokens: Sequence[str]) -> np.ndarray:
         vectors, weights = self._look_up(tokens)
-        vectors *= (weights if self.settings.pooling in ("learned", "sum") else weights / lengths(vectors))[
-            :, None
-        ]
+        scales = weights if self.settings.pooling in ("learned", "sum") else weights / lengths(vectors)
+        vectors *= scales[:, None]
         return vectors
 
     def _look_up(self, tokens: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from unigraphy.learning.arrays import hashes, numbered
+from unigraphy.arrays import hashes, numbered
 
 if TYPE_CHECKING:  # the rest is imported on first use too, so that a model loads quickly
     from unigraphy.embeddings.tokens import Tokens

@@ -1,9 +1,10 @@
 """A model as a folder of safetensors and JSON. docs/formats.md describes it."""
 
 import json
-from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+import xxhash
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
@@ -12,12 +13,13 @@ from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.subwords import Subwords
 from unigraphy.errors import UserError
 from unigraphy.schemas.checking import check
-from unigraphy.schemas.manifests import ModelManifest, SourceSummary, listing
+from unigraphy.schemas.manifests import ModelManifest, listing
+from unigraphy.schemas.model_kinds import SUBWORDS
 from unigraphy.schemas.releases import model_folder
 from unigraphy.schemas.settings import Settings
-from unigraphy.storage import Location, PathLike
+from unigraphy.storage import Location, PathLike, content_key
 from unigraphy.storage.hub import REPOSITORY, Repository
-from unigraphy.storage.output import sweep
+from unigraphy.storage.output import claim, let_go, sweep
 from unigraphy.storage.ownership import MODEL_NAMES
 from unigraphy.storage.tensors import save_tensors
 
@@ -31,16 +33,27 @@ def _file_names(key: str) -> tuple[str, str]:
 
 
 def _passage_file(key: str) -> str:
-    return f"passages-{key}.safetensors"
+    return f"passages-{key}.bloom"
 
 
-def save(
-    model: Model, folder: Location, key: str, sources: Sequence[SourceSummary], seconds: dict[str, float]
-) -> None:
+def save_as(model: Model, folder: Location) -> Location:
+    """Store a model that is in memory. Its key follows from its content, since its corpus may be gone."""
+    key = content_key(
+        model.settings.values(),
+        model.forms,
+        xxhash.xxh3_128_hexdigest(np.ascontiguousarray(model.vectors).data),
+    )
+    with claim(folder, "model"):
+        save(model, folder, key, {})
+    let_go(folder)
+    return folder
+
+
+def save(model: Model, folder: Location, key: str, seconds: dict[str, float]) -> None:
     tensors = {"vectors": model.vectors, "counts": model.counts, "fingerprints": model.fingerprints}
     if subwords := model.subwords:
         tensors |= {"row_of_bucket": subwords.row_of_bucket, "hashes": subwords.hashes, "rows": subwords.rows}
-    words = {"words": model.words, "spellings": model.spellings, "stop_words": model.stop_words}
+    words = {"words": model.forms, "spellings": model.spellings, "stop_words": model.stop_words}
     tensor_file, word_file = _file_names(key)
     names = [tensor_file, word_file]
     if model.passages:
@@ -53,21 +66,21 @@ def save(
         **listing(folder, names),
         seconds=seconds,
         settings=model.settings.values(),
-        sources=list(sources),
+        sources=list(model.sources),
         profile=model.profile,
     ).save(folder)
     sweep(folder, MODEL_NAMES, keep=names)
 
 
 def shared_manifest(manifest: ModelManifest) -> ModelManifest:
-    """Without the file that must not leave the machine."""
+    """The manifest without the file of passages, which must not leave the machine."""
     private = _passage_file(manifest.key)
     files = {name: size for name, size in manifest.files.items() if name != private}
     digests = {name: digest for name, digest in manifest.digests.items() if name != private}
     return manifest.model_copy(update={"files": files, "digests": digests})
 
 
-def find_model(where: PathLike | Location, revision: str | None = None) -> Location:
+def find_model(where: PathLike, revision: str | None = None) -> Location:
     """`owner/name`, or `owner/name@revision`, is on the Hub unless there is a folder called `owner`."""
     name, _, tag = where.partition("@") if isinstance(where, str) else ("", "", "")
     if REPOSITORY.fullmatch(name) and (revision or not Location.parse(name).parent.exists()):
@@ -78,8 +91,13 @@ def find_model(where: PathLike | Location, revision: str | None = None) -> Locat
     return model_folder(Location.parse(where))
 
 
-def load(where: PathLike | Location, revision: str | None = None) -> Model:
-    """Open the model at a path, at a URI, or on the Hugging Face Hub."""
+def load(where: PathLike, revision: str | None = None) -> Model:
+    """Open a stored model.
+
+    Args:
+        where: A folder or a URI; a job's output or a release with one model; or `owner/name` on the Hub.
+        revision: A tag, branch or commit on the Hub.
+    """
     folder = find_model(where, revision)
     manifest = ModelManifest.open(folder)
     settings = check(Settings, manifest.settings)
@@ -89,19 +107,28 @@ def load(where: PathLike | Location, revision: str | None = None) -> Model:
             tensors: dict[str, Any] = load_file(path)
         words = json.loads(word_file.read_bytes())
         subwords = None
-        if settings.model == "fasttext":
+        if settings.has(SUBWORDS):
             parts = (tensors.pop(name) for name in ("row_of_bucket", "hashes", "rows"))
             subwords = Subwords(settings.min_ngram, settings.max_ngram, *parts)
         passages = None
         if _passage_file(manifest.key) in manifest.files:
             with (folder / _passage_file(manifest.key)).local_copy() as path:
                 passages = Passages(**load_file(path))
-        model = Model(settings, manifest.profile, subwords=subwords, passages=passages, **words, **tensors)
-        sizes = {len(model.words), len(model.spellings), len(model.counts)}
+        model = Model(
+            settings,
+            manifest.profile,
+            words.pop("words"),
+            subwords=subwords,
+            passages=passages,
+            sources=manifest.sources,
+            **words,
+            **tensors,
+        )
+        sizes = {len(model.forms), len(model.spellings), len(model.counts)}
         if model.vectors.shape != (*sizes, settings.dim) or not all(model.spellings):
             raise ValueError("its vectors do not match its words")
-        for rows in [model.vectors, *([subwords.rows] if subwords else [])] if not manifest.digests else []:
-            if rows.size and not -LARGEST < rows.min() <= rows.max() < LARGEST:
+        for rows in [model.vectors, subwords.rows] if subwords else [model.vectors]:
+            if not manifest.digests and rows.size and not -LARGEST < rows.min() <= rows.max() < LARGEST:
                 raise ValueError(f"{tensor_file.name} holds numbers that no training gives")
     except (SafetensorError, ValueError, KeyError, TypeError) as error:
         raise UserError(f"{folder} is damaged, or is not safetensors and JSON: {error}") from None

@@ -29,7 +29,7 @@ class Subwords:
     shortest: int
     longest: int
     row_of_bucket: np.ndarray
-    """-1 for an empty bucket."""
+    """The row of each hash bucket, or -1 if no n-gram fell into it."""
     hashes: np.ndarray
     """The whole hashes, sorted. They tell an n-gram that was seen from one that only shares its bucket."""
     rows: np.ndarray

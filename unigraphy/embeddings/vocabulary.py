@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from unigraphy.embeddings.cache import Arrays, TrainingCache
 from unigraphy.embeddings.tokens import END, Tokens
-from unigraphy.embeddings.workshop import Arrays, Workshop
 from unigraphy.errors import UserError
 from unigraphy.orthography.normalizer import FOLD, Normalizer
 from unigraphy.schemas.settings import Settings
@@ -22,7 +22,7 @@ SKIPPED = -2
 @dataclass(frozen=True)
 class Vocabulary:
     words: list[str]
-    """In the model's spelling, the commonest first."""
+    """The words in the model's spelling, the commonest first."""
     counts: np.ndarray
     spellings: list[list[str]]
     """How the corpus writes each word, the commonest way first."""
@@ -49,8 +49,8 @@ class Vocabulary:
                 yield [self.words[word] for word in row[1:]]
 
 
-def build_vocabulary(tokens: Tokens, normalizer: Normalizer, workshop: Workshop) -> Vocabulary:
-    arrays = workshop.shared("vocabulary", partial(_choose_words, tokens, normalizer, workshop.settings))
+def build_vocabulary(tokens: Tokens, normalizer: Normalizer, cache: TrainingCache) -> Vocabulary:
+    arrays = cache.shared("vocabulary", partial(_choose_words, tokens, normalizer, cache.settings))
     words, spellings, stop_words = json.loads(arrays["names"].tobytes())
     return Vocabulary(
         words, arrays["counts"], spellings, stop_words, tokens, normalizer, arrays["word_of_type"]

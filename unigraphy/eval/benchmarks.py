@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
+from unigraphy.arrays import spans
 from unigraphy.eval.metrics import TIE, Statistic, kendall_tau, spearman_rho
-from unigraphy.learning.arrays import spans
 from unigraphy.storage import content_key
 
 Vectors = Any
@@ -107,7 +107,7 @@ class Variety:
 
 
 class Rows(NamedTuple):
-    """Those of every variety, in the order of their keys."""
+    """The rows of all the varieties of a parallel benchmark, in the order of their keys."""
 
     texts: np.ndarray
     keys: np.ndarray

@@ -8,8 +8,8 @@ import numpy as np
 
 from unigraphy.errors import UserError
 from unigraphy.eval.benchmarks import Benchmark, Block, Pairs, Parallel, Ranking, Variety
-from unigraphy.readers.batches import HEADER_WITHIN
-from unigraphy.readers.rows import TableRow, as_number, read_rows
+from unigraphy.formats.batches import HEADER_WITHIN
+from unigraphy.formats.rows import TableRow, as_number, read_rows
 from unigraphy.storage import Location, content_key
 
 RANKING = ("block", "reference", "candidate", "rank")
@@ -95,9 +95,9 @@ def _varieties(rows: list[TableRow], texts: _Texts, file: Location) -> tuple[lis
     varieties = [
         Variety(
             name,
-            np.array([texts[row["text"]] for row in own]),
-            np.array([numbers[row["key"].casefold()] for row in own]),
+            np.array([texts[row["text"]] for row in variety_rows]),
+            np.array([numbers[row["key"].casefold()] for row in variety_rows]),
         )
-        for name, own in by_variety.items()
+        for name, variety_rows in by_variety.items()
     ]
     return varieties, np.array([queries[key] for key in numbers if queries[key]])

@@ -36,6 +36,6 @@ def folds_of(sources: Sequence[str], how: int | str) -> list[int]:
 def split(items: Sequence[T], folds: Sequence[int], fold: int) -> tuple[list[T], list[T]]:
     """What to learn from, and what to test on."""
     sides: tuple[list[T], list[T]] = [], []
-    for item, own in zip(items, folds, strict=True):
-        sides[own == fold].append(item)
+    for item, item_fold in zip(items, folds, strict=True):
+        sides[item_fold == fold].append(item)
     return sides

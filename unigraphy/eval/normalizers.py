@@ -10,14 +10,14 @@ from rapidfuzz.distance import Levenshtein
 
 from unigraphy.errors import UserError
 from unigraphy.eval.folds import Run, folds_of, split
-from unigraphy.learning.batching import in_batches
-from unigraphy.learning.fewshot import Asker
-from unigraphy.learning.methods import asking
-from unigraphy.orthography.learned.corrector import METHODS
-from unigraphy.orthography.learned.lesson import Learned, Lesson, sides
+from unigraphy.orthography.learned.data import Learned, TrainingData, sides
+from unigraphy.orthography.learned.normalizer import METHODS
 from unigraphy.orthography.learned.pairs import Passage
 from unigraphy.orthography.learned.units import TOKEN, covering
 from unigraphy.schemas.studies import NormalizerScore, NormalizerStudy
+from unigraphy.supervised.batching import in_batches
+from unigraphy.supervised.fewshot import LlmSettings
+from unigraphy.supervised.methods import asking
 
 BASELINES = ("unchanged", "memorized")
 ALONE, GROUP, ALL = "the text", "its group", "everything"
@@ -27,26 +27,26 @@ ALIKE = 0.5  # the cosine of two texts' changes, on average, within a group
 Names = tuple[str, ...]
 Tally = Counter[str]
 Tallies = dict[tuple[str, str], Tally]
-"""By source and method."""
+"""A tally of right and wrong words for each source and method."""
 
 
 @dataclass(frozen=True)
 class Trial:
-    lesson: Lesson
-    """All but its passages."""
-    asker: Asker | None
+    data: TrainingData
+    """The lexicon and the hyperparameters. Each fold puts in its own training passages."""
+    llm_settings: LlmSettings | None
 
     def __call__(self, methods: Iterable[str], train: Sequence[Passage], test: Sequence[Passage]) -> Tallies:
-        lesson = replace(self.lesson, passages=[own.units for own in train])
-        seen, found = {original for own in train for original, _ in own.units}, Tallies()
+        data = replace(self.data, passages=[passage.units for passage in train])
+        seen, found = {original for passage in train for original, _ in passage.units}, Tallies()
         for method in methods:
-            found |= tally(method, asking(METHODS[method].learn(lesson), self.asker), test, seen)
+            found |= tally(method, asking(METHODS[method].learn(data), self.llm_settings), test, seen)
         return found
 
 
 def tally(name: str, model: Learned, test: Sequence[Passage], seen: Collection[str] | None) -> Tallies:
     found: Tallies = defaultdict(Counter)
-    outputs = in_batches(model.units, [sides(own.units)[0].split(" ") for own in test])
+    outputs = in_batches(model.units, [sides(passage.units)[0].split(" ") for passage in test])
     for passage, output in zip(test, outputs, strict=True):
         counts = found[passage.source, name]
         by_unit = covering(output, (original.count(" ") + 1 for original, _ in passage.units))
@@ -55,7 +55,7 @@ def tally(name: str, model: Learned, test: Sequence[Passage], seen: Collection[s
             for kind in (kind for kind, applies in kinds.items() if applies and _is_word(original)):
                 counts[kind] += 1
                 counts[f"right {kind}"] += bool(given) and sides(given)[1] == standard
-        gold, new = ([*filter(_is_word, TOKEN.findall(sides(own)[1]))] for own in (passage.units, output))
+        gold, new = ([*filter(_is_word, TOKEN.findall(sides(units)[1]))] for units in (passage.units, output))
         for kind, (first, second) in {
             "tokens": (gold, new),
             "letters": (" ".join(gold), " ".join(new)),
@@ -70,7 +70,7 @@ def _is_word(token: str) -> bool:
 
 
 def scores(tallies: Iterable[Tallies], trained_on: str) -> list[NormalizerScore]:
-    """For each source, and for all together if there are several."""
+    """A score for each source, and one for all together if there are several."""
     sums: Tallies = defaultdict(Counter)
     for key, counts in chain.from_iterable(map(dict.items, tallies)):
         sums[key].update(counts)
@@ -82,14 +82,14 @@ def scores(tallies: Iterable[Tallies], trained_on: str) -> list[NormalizerScore]
             source=source,
             method=method,
             trained_on="" if method == BASELINES[0] else trained_on,
-            words=own["words"],
-            accuracy=own["right words"] / max(1, own["words"]),
-            variants=own["right variants"] / own["variants"] if own["variants"] else None,
-            unseen=own["right unseen"] / own["unseen"] if own["unseen"] else None,
-            word_error_rate=own["wrong tokens"] / max(1, own["tokens"]),
-            character_error_rate=own["wrong letters"] / max(1, own["letters"]),
+            words=counts["words"],
+            accuracy=counts["right words"] / max(1, counts["words"]),
+            variants=counts["right variants"] / counts["variants"] if counts["variants"] else None,
+            unseen=counts["right unseen"] / counts["unseen"] if counts["unseen"] else None,
+            word_error_rate=counts["wrong tokens"] / max(1, counts["tokens"]),
+            character_error_rate=counts["wrong letters"] / max(1, counts["letters"]),
         )
-        for (source, method), own in sums.items()
+        for (source, method), counts in sums.items()
     ]
 
 
@@ -120,22 +120,22 @@ def study(
         score
         for scope in (ALONE, GROUP, ALL)
         for score in scores(
-            (own for (names, _), own in results.items() if names in scopes.get(scope, ())), scope
+            (tallies for (names, _), tallies in results.items() if names in scopes.get(scope, ())), scope
         )
         if scope == ALONE or score.method not in BASELINES
     ]
     found.sort(key=lambda score: [*texts, TOGETHER].index(score.source))
-    overall = [own for own in found if own.method == methods[0] and own.source == found[-1].source]
-    best = max(reversed(overall), key=lambda own: own.accuracy).trained_on or ALONE
+    overall = [score for score in found if score.method == methods[0] and score.source == found[-1].source]
+    best = max(reversed(overall), key=lambda score: score.accuracy).trained_on or ALONE
     return NormalizerStudy(scores=found, groups=groups, recommended=[list(names) for names in scopes[best]])
 
 
 def _calls(
     texts: list[list[Passage]], methods: Sequence[str], folds: int, trial: Trial
 ) -> Iterator[Callable]:
-    if short := [own[0].source for own in texts if len(own) < 2]:
+    if short := [passages[0].source for passages in texts if len(passages) < 2]:
         raise UserError(f"{short[0]} has one sentence, which cannot be cut into folds. Give a --test file.")
-    numbers = [number for own in texts for number in folds_of([""] * len(own), folds)]
+    numbers = [number for passages in texts for number in folds_of([""] * len(passages), folds)]
     for fold in sorted(set(numbers)):
         yield partial(
             trial, [*BASELINES * (len(texts) == 1), *methods], *split([*chain(*texts)], numbers, fold)
@@ -144,9 +144,9 @@ def _calls(
 
 def _varieties(texts: Mapping[str, Sequence[Passage]]) -> dict[str, list[str]]:
     groups = defaultdict(list)
-    for name, own in texts.items():
-        groups[own[0].variety or name].append(name)
-    return dict(groups) if any(own[0].variety for own in texts.values()) else {}
+    for name, passages in texts.items():
+        groups[passages[0].variety or name].append(name)
+    return dict(groups) if any(passages[0].variety for passages in texts.values()) else {}
 
 
 def _alike(texts: Mapping[str, Sequence[Passage]]) -> dict[str, list[str]]:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unigraphy.annotation.lesson import Learned, Lesson, Tagged
-from unigraphy.annotation.searches import SEARCHES
-from unigraphy.annotation.tagger import kind_of, searching
 from unigraphy.eval.folds import split
-from unigraphy.learning.batching import in_batches
-from unigraphy.learning.fewshot import Asker
-from unigraphy.learning.methods import asking
 from unigraphy.schemas.studies import Contrast, LabelScore, TaggerScore, TaggerStudy
+from unigraphy.supervised.batching import in_batches
+from unigraphy.supervised.fewshot import LlmSettings
+from unigraphy.supervised.methods import asking
+from unigraphy.tagging.data import Learned, Tagged, TrainingData
+from unigraphy.tagging.searches import SEARCHES
+from unigraphy.tagging.tagger import kind_of, searching
 
 PAPER = [
     name + odds
@@ -38,32 +38,35 @@ Tally = Counter[Outcome]
 class Trial:
     methods: Sequence[str]
     runs: int
-    """Of each search, with a seed for each."""
-    asker: Asker | None
+    """How often each random search is repeated, each time with another seed."""
+    llm_settings: LlmSettings | None
 
-    def __call__(self, lesson: Lesson, test: Sequence[Tagged]) -> dict[str, Tally]:
-        models = {kind: asking(kind.learn(lesson), self.asker) for kind in {*map(kind_of, self.methods)}}
-        known, first = {word.lower() for own in lesson.sentences for word in own.words}, lesson.tuning.seed
+    def __call__(self, data: TrainingData, test: Sequence[Tagged]) -> dict[str, Tally]:
+        models = {kind: asking(kind.learn(data), self.llm_settings) for kind in {*map(kind_of, self.methods)}}
+        known, first = (
+            {word.lower() for sentence in data.sentences for word in sentence.words},
+            data.hyperparameters.seed,
+        )
         tallies = {method: Tally() for method in self.methods}
         for method in self.methods:
             for seed in range(first, first + self.runs_of(method)):
                 tallies[method] += tally(searching(models[kind_of(method)], method, seed), test, known)
         return tallies
 
-    def on_fold(self, lesson: Lesson, folds: Sequence[int], fold: int) -> dict[str, Tally]:
-        train, test = split(lesson.sentences, folds, fold)
-        return self(replace(lesson, sentences=train), test)
+    def on_fold(self, data: TrainingData, folds: Sequence[int], fold: int) -> dict[str, Tally]:
+        train, test = split(data.sentences, folds, fold)
+        return self(replace(data, sentences=train), test)
 
     def runs_of(self, method: str) -> int:
         return self.runs if method.partition(":")[0] in SEARCHES else 1
 
 
 def tally(model: Learned, test: Sequence[Tagged], known: set[str] | None) -> Tally:
-    given = in_batches(model.tag, [own.words for own in test])
+    given = in_batches(model.tag, [sentence.words for sentence in test])
     return Counter(
         Outcome(gold, tag, word.lower() in known if known else None)
-        for own, tags in zip(test, given, strict=True)
-        for word, gold, tag in zip(own.words, own.tags, tags, strict=True)
+        for sentence, tags in zip(test, given, strict=True)
+        for word, gold, tag in zip(sentence.words, sentence.tags, tags, strict=True)
     )
 
 
@@ -75,13 +78,13 @@ def study(folds: Sequence[dict[str, Tally]], trial: Trial) -> TaggerStudy:
     by_fold = np.array([[_accuracy(fold[method]) for fold in folds] for method in methods])
     ranks = stats.rankdata(-by_fold, axis=0).mean(axis=1)
     scores = [
-        _score(method, _sum(fold[method] for fold in folds), trial.runs_of(method), own, rank)
-        for method, own, rank in zip(methods, by_fold, ranks, strict=True)
+        _score(method, _sum(fold[method] for fold in folds), trial.runs_of(method), accuracies, rank)
+        for method, accuracies, rank in zip(methods, by_fold, ranks, strict=True)
     ]
     contrasts = [
-        Contrast(first=methods[a], second=methods[b], p=stats.wilcoxon(gaps).pvalue if gaps.any() else 1)
+        Contrast(first=methods[a], second=methods[b], p=_wilcoxon(by_fold[a] - by_fold[b]))
         for a, b in combinations(range(len(methods)), 2)
-        for gaps in [by_fold[a] - by_fold[b]] * (len(folds) > 1)
+        if len(folds) > 1
     ]
     can_rank = len(methods) > 2 and len(folds) > 1 and np.ptp(by_fold, axis=0).any()
     return TaggerStudy(
@@ -90,6 +93,12 @@ def study(folds: Sequence[dict[str, Tally]], trial: Trial) -> TaggerStudy:
         friedman_p=stats.friedmanchisquare(*by_fold).pvalue if can_rank else None,
         wilcoxon=contrasts,
     )
+
+
+def _wilcoxon(differences: np.ndarray) -> float:
+    from scipy import stats
+
+    return stats.wilcoxon(differences).pvalue if differences.any() else 1
 
 
 def _sum(tallies: Iterable[Tally]) -> Tally:

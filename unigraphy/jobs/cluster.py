@@ -17,21 +17,28 @@ import yaml
 
 import unigraphy
 from unigraphy.errors import UserError, require_extra
-from unigraphy.jobs.resolve import read_job
+from unigraphy.formats.decoding import read_text
+from unigraphy.jobs.plan import read_job
 from unigraphy.orthography.profile import SETTINGS, load_profile
-from unigraphy.pipelines.corpus.correcting import Models
-from unigraphy.readers.decoding import read_text
+from unigraphy.pipelines.corpus.annotating import SourceModels
 from unigraphy.schemas.job import Job
+from unigraphy.schemas.options import options_of
+from unigraphy.schemas.sources import Source
 from unigraphy.storage import Location, PathLike
 
 DEFAULT_ADDRESS = "http://127.0.0.1:8265"
 SECONDS_BETWEEN_POLLS = 1
 SECONDS_TO_INSTALL = 3600  # on each node; Ray's own ten minutes are too few for torch
 PATIENCE = 120  # seconds for which a cluster may stay silent while we wait
+PATH_KEYS = {option.name for option in options_of(Source) if option.is_path}
 
 
 class Cluster:
-    """A cluster's jobs server. Its token is read from RAY_AUTH_TOKEN, or from where Ray keeps it."""
+    """A cluster's jobs server. Its token is read from RAY_AUTH_TOKEN, or from where Ray keeps it.
+
+    Args:
+        address: The server's URL. The default is RAY_API_SERVER_ADDRESS, or else `http://127.0.0.1:8265`.
+    """
 
     def __init__(self, address: str | None = None) -> None:
         require_extra("ray", "ray")
@@ -52,7 +59,14 @@ class Cluster:
     def submit(
         self, job_file: PathLike, *, out: PathLike | None = None, refresh: bool = False, install: bool = True
     ) -> str:
-        """Start the job, and give its id. With `install`, the cluster installs what the code needs."""
+        """Start the job, and give its id.
+
+        Args:
+            job_file: The job's YAML file. Its texts and its output must be on storage that all nodes share.
+            out: The output folder, in place of the job file's own.
+            refresh: Refresh, and make a release.
+            install: Have the cluster install the libraries that the job needs.
+        """
         job, file = read_job(job_file)
         with tempfile.TemporaryDirectory() as folder, self._asking():
             pack(job, file, out, Path(folder))
@@ -69,21 +83,38 @@ class Cluster:
             )
 
     def status(self, job: str) -> str:
-        """PENDING, RUNNING, SUCCEEDED, FAILED or STOPPED."""
+        """PENDING, RUNNING, SUCCEEDED, FAILED or STOPPED.
+
+        Args:
+            job: The id that `submit` gave.
+        """
         with self._asking(job):
             return str(self._client.get_job_status(job))
 
     def logs(self, job: str) -> str:
+        """The job's log so far.
+
+        Args:
+            job: The id that `submit` gave.
+        """
         with self._asking(job):
             return self._client.get_job_logs(job)
 
     def stop(self, job: str) -> bool:
-        """Whether it was still running."""
+        """Stop the job, and say whether it was still running.
+
+        Args:
+            job: The id that `submit` gave.
+        """
         with self._asking(job):
             return self._client.stop_job(job)
 
     def follow(self, job: str) -> Iterator[str]:
-        """The job's log as it grows, until the job ends."""
+        """The job's log as it grows, until the job ends.
+
+        Args:
+            job: The id that `submit` gave.
+        """
         shown, heard = 0, time.monotonic()
         while True:
             try:
@@ -100,7 +131,11 @@ class Cluster:
             time.sleep(SECONDS_BETWEEN_POLLS)
 
     def exit_status(self, job: str) -> int:
-        """That of a job that has ended: 2 for a fault in its input, and 1 for any other."""
+        """For a job that has ended: 0, or 2 for a fault in its input, or 1 for any other.
+
+        Args:
+            job: The id that `submit` gave.
+        """
         with self._asking(job):
             info = self._client.get_job_info(job)
         return 0 if info.status == "SUCCEEDED" else 2 if info.driver_exit_code == 2 else 1
@@ -138,7 +173,7 @@ def pack(job: Job, file: Location, out: PathLike | None, folder: Path) -> None:
 
     values: dict[str, Any] = job.model_dump(exclude_unset=True, exclude_none=True, exclude={"words"})
     for entry in [*values["sources"], *values.get("benchmarks", []), *values.get("rankings", [])]:
-        for key in entry.keys() & {"path", "normalizer", "tagger", "lid"}:
+        for key in entry.keys() & PATH_KEYS:
             entry[key] = str(Location.parse(entry[key], file.parent))
     for number, llm in enumerate(llm for llm in values.get("llms", []) if "prompt" in llm):
         text, llm["prompt"] = read_text(Location.parse(llm["prompt"], file.parent)), f"prompt-{number}.txt"
@@ -154,9 +189,9 @@ def _requirements(job: Job, file: Location) -> list[str]:
     from packaging.requirements import Requirement
 
     extras = {"", *(extra for settings in job.grid().values() for extra in settings.extras())}
-    extras |= {*["llm"] * bool(job.llms), *["hub"] * bool(job.publish)}
+    extras |= {extra for extra, entries in {"llm": job.llms, "hub": job.publish}.items() if entries}
     for source in job.sources:
-        extras |= Models.of(source, file.parent, file.parent).extras
+        extras |= SourceModels.of(source, file.parent, file.parent).extras
     needed = []
     for line in requires("unigraphy") or []:
         marker = Requirement(line).marker

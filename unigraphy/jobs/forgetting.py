@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from unigraphy.errors import UserError, unknown
-from unigraphy.jobs.resolve import is_job_file, read_job, source_names
+from unigraphy.jobs.plan import is_job_file, read_job, source_names
 from unigraphy.schemas.releases import PublicationRecord
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.keys import file_digest
@@ -17,13 +17,13 @@ class Forgotten:
     names: list[str]
     """What the corpora call the file. It has several names if it was moved or copied."""
     releases: list[int]
-    """Those that hold it."""
+    """The numbers of the releases that hold the withdrawn file."""
     latest: int | None
     published: list[PublicationRecord]
     """These hold it too, and must be deleted on the Hub."""
 
 
-def digests_of(file: PathLike, job: PathLike | Location, corpora: Collection[Mapping[str, str]]) -> set[str]:
+def digests_of(file: PathLike, job: PathLike, corpora: Collection[Mapping[str, str]]) -> set[str]:
     """The digests that a file has had in the `corpora`, each of which is given as its files' digests by name.
 
     The file may be named by its path, even if it is gone, or as the corpora name it, or by the end of that.
@@ -43,7 +43,7 @@ def digests_of(file: PathLike, job: PathLike | Location, corpora: Collection[Map
     return digests
 
 
-def _names_in_job(file: Location, job_file: PathLike | Location) -> list[str]:
+def _names_in_job(file: Location, job_file: PathLike) -> list[str]:
     if not is_job_file(job_file):
         return []
     job, place = read_job(job_file)

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
 from unigraphy.errors import UserError
 from unigraphy.eval.comparison import compare
+from unigraphy.jobs.plan import Plan, plan_job
 from unigraphy.jobs.publishing.publish import publish
 from unigraphy.jobs.releases import Release, Releases
-from unigraphy.jobs.resolve import Plan, plan_job
 from unigraphy.jobs.run import Outcome, begin, run_stages
 from unigraphy.pipelines.engines import Engine
 from unigraphy.pipelines.scoring import score_models
 from unigraphy.progress import log
+from unigraphy.schemas.choices import EngineName
 from unigraphy.schemas.manifests import (
     CorpusManifest,
     JobManifest,
@@ -39,29 +40,42 @@ MOST_LOST = 0.2
 
 @dataclass(frozen=True)
 class Refreshed:
-    outcome: Outcome
+    """A refresh's `outcome` and its `release`. It works as the path of that release."""
+
+    outcome: Outcome = field(repr=False)
     release: Release
     is_new: bool
     latest: int | None
+
+    def __fspath__(self) -> str:
+        return str(self.release.folder)
 
 
 def refresh(
     job_file: PathLike,
     *,
     out: PathLike | None = None,
-    engine: str = "local",
+    engine: EngineName = "local",
     workers: int | None = None,
     beam_options: Sequence[str] = (),
 ) -> Refreshed:
-    """Redo what changed, make a release, and move `latest` to it unless it fails the gate."""
+    """Redo what changed, make a release, and move `latest` to it unless scores fell or many rows went.
+
+    Args:
+        job_file: The job's YAML file.
+        out: The output folder, in place of the job file's own.
+        engine: What runs the tasks.
+        workers: How many cores to use. The default is all.
+        beam_options: Beam's own command-line options.
+    """
     plan = plan_job(job_file, out)
-    with begin(plan, engine, workers, beam_options) as (work, placer), _recording(plan.out):
-        outcome = run_stages(plan, work, placer)
+    with begin(plan, engine, workers, beam_options) as (work, opened), _recording(plan.out):
+        outcome = run_stages(plan, work, opened)
         releases, job = Releases(plan.out), JobManifest.of(plan.out)
         releases.delete_unfinished()
         release = _unchanged_release(releases, job)
         is_new = release is None
-        release = release or _release(plan, outcome, job, releases, work, placer)
+        release = release or _release(plan, outcome, job, releases, work, opened)
         pointer = Latest.of(plan.out)
         if pointer.newest < release.number:
             chosen = pointer.release if release.manifest.held_back else release.number

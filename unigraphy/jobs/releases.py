@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.jobs.forgetting import Forgotten, digests_of
+from unigraphy.jobs.plan import output_of
 from unigraphy.jobs.publishing.records import publications
-from unigraphy.jobs.resolve import output_of
+from unigraphy.results import WHEN, Grid, Result, Section
 from unigraphy.schemas.manifests import CorpusManifest, ModelManifest
 from unigraphy.schemas.releases import RELEASES, Latest, ReleaseManifest
 from unigraphy.schemas.scores import Score
@@ -20,8 +22,13 @@ from unigraphy.storage.ownership import delete_output, kind_of
 
 @dataclass(frozen=True)
 class Release:
+    """One numbered copy of a job's results. It works as the path of its `folder`."""
+
     folder: Location
-    manifest: ReleaseManifest
+    manifest: ReleaseManifest = field(repr=False)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
 
     @property
     def number(self) -> int:
@@ -41,15 +48,19 @@ class Release:
         return TypeAdapter(list[Score]).validate_json((self.folder / "scores.json").read_bytes())
 
 
-class Releases:
-    """Those of one job, named by its file or by its output folder."""
+class Releases(Result):
+    """A job's releases. Iterate over them, or take one by its number; `latest` is the number in use.
 
-    def __init__(self, job: PathLike | Location) -> None:
+    Args:
+        job: The job's file, or its output folder.
+    """
+
+    def __init__(self, job: PathLike) -> None:
         self._job, self.out = job, output_of(job)
         self.folder = self.out / RELEASES
 
     def numbers(self) -> list[int]:
-        """A folder without its manifest is one that a killed run left."""
+        """Their numbers, in order. A folder that a killed run left without its manifest is not counted."""
         return [number for number in self._ours() if (self.folder / str(number) / MANIFEST).is_file()]
 
     def __iter__(self) -> Iterator[Release]:
@@ -61,19 +72,50 @@ class Releases:
             raise UserError(unknown("release", number, [*map(str, self.numbers())]))
         return Release(folder, ReleaseManifest.of(folder))
 
+    def records(self) -> Iterator[dict[str, Any]]:
+        for release in self:
+            yield {
+                "release": release.number,
+                "made": release.manifest.made,
+                "state": "latest" if release.number == self.latest else release.manifest.held_back or "",
+                "rows": release.corpus.total("kept"),
+                "models": len(release.models),
+            }
+
+    def sections(self) -> list[Section]:
+        rows = [
+            (
+                str(row["release"]),
+                f"{row['made']:{WHEN}}",
+                row["state"],
+                f"{row['rows']:,}",
+                str(row["models"]),
+            )
+            for row in self.records()
+        ]
+        return [Grid(("Release", "Made", "State", "Rows", "Models"), rows, text_columns=3)]
+
     @property
     def latest(self) -> int | None:
         return Latest.of(self.out).release
 
     def use(self, number: int) -> None:
-        """Point `latest` at a release. It stays there until a refresh makes a new one that passes."""
+        """Point `latest` at a release. It stays there until a refresh makes a new one that passes.
+
+        Args:
+            number: The release's number.
+        """
         release = self[number]
         release.manifest.check(release.folder, [name for name in release.manifest.files if "/" in name])
         with claim(self.out, "job"):
             Latest(release=number, newest=max(self.numbers())).save(self.out)
 
     def prune(self, keep: int) -> list[int]:
-        """Delete all but the newest `keep` releases and `latest`, and say which went."""
+        """Delete old releases, and say which went. `latest` always stays.
+
+        Args:
+            keep: How many of the newest to keep.
+        """
         if keep < 1:
             raise UserError(f"keep at least 1 release, not {keep}.")
         if not self.numbers():
@@ -89,6 +131,10 @@ class Releases:
         """Delete the releases that hold a file which has left the sources, and say what was published.
 
         If `latest` is among them, it moves to the newest release, even one that was held back.
+
+        Args:
+            file: The withdrawn file, by its path or by its name in the corpus.
+            dry_run: Only say what would be deleted.
         """
         with claim(self.out, "job"):
             inputs = {release.number: release.corpus.inputs for release in self}
@@ -114,7 +160,7 @@ class Releases:
         )
 
     def free_number(self) -> int:
-        """That of the next release. A folder of the user's own, such as `2024`, is passed over."""
+        """The next release's number. A folder of the user's own, such as `2024`, is passed over."""
         number = max([Latest.of(self.out).newest, *self.numbers()]) + 1
         while (self.folder / str(number)).is_file() or (self.folder / str(number)).files():
             number += 1
@@ -126,7 +172,12 @@ class Releases:
             delete_output(self.folder / str(number), "release")
 
     def differences(self, first: int, second: int) -> list[str]:
-        """What changed from one release to another, a line for each thing."""
+        """What changed from one release to another, a line for each thing.
+
+        Args:
+            first: The earlier release's number.
+            second: The later one's.
+        """
         before, after = _facts(self[first]), _facts(self[second])
         lines = []
         for name in before | after:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Any
 
 from unigraphy import __version__
 from unigraphy.embeddings.store import load
-from unigraphy.errors import UserError, unknown
 from unigraphy.eval.report import Report, for_papers
-from unigraphy.jobs.resolve import JOB_OUTPUTS, Plan, plan_job
+from unigraphy.eval.results import Evaluation, Leaderboard
+from unigraphy.jobs.plan import JOB_OUTPUTS, Plan, plan_job
 from unigraphy.pipelines.corpus.build import build_corpus
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.pipelines.engines import Engine, open_engine
@@ -18,17 +18,22 @@ from unigraphy.pipelines.statistics import describe
 from unigraphy.pipelines.training import train_models
 from unigraphy.pipelines.withdrawal import delete_stale_models
 from unigraphy.progress import log
+from unigraphy.results import Result, Section
+from unigraphy.schemas.choices import EngineName, Stage, chosen
 from unigraphy.schemas.manifests import JobManifest, ModelManifest, listing
 from unigraphy.schemas.scores import Score, Scores, as_json
 from unigraphy.storage import Location, PathLike, content_key
 from unigraphy.storage.output import claim
 from unigraphy.storage.seals import sealed
 
-Stage = Literal["corpus", "train", "report"]
 
+@dataclass(frozen=True, repr=False)
+class Outcome(Result):
+    """What a job made: its `corpus`, its `models`' folders by name, their `scores`, and any `failures`.
 
-@dataclass(frozen=True)
-class Outcome:
+    It works as the path of the job's output, and prints as its leaderboard.
+    """
+
     out: Location
     corpus: Corpus
     models: dict[str, Location] = field(default_factory=dict)
@@ -40,22 +45,41 @@ class Outcome:
     def scores(self) -> list[Score]:
         return self.measured.scores
 
+    def __fspath__(self) -> str:
+        return str(self.out)
+
+    def records(self) -> list[dict[str, Any]]:
+        return Evaluation(self.measured).records()
+
+    def sections(self) -> Iterator[Section]:
+        yield repr(self.corpus)
+        yield from Leaderboard(self.measured.leaderboard).sections() if self.scores else self.models
+        yield from (f"{name} failed: {reason}" for name, reason in self.failures.items())
+
 
 def run(
     job_file: PathLike,
     *,
     out: PathLike | None = None,
-    engine: str = "local",
+    engine: EngineName = "local",
     workers: int | None = None,
     beam_options: Sequence[str] = (),
     until: Stage = "report",
 ) -> Outcome:
-    """Run a job file. Work that an earlier run finished is not done again."""
-    if until not in get_args(Stage):
-        raise UserError(unknown("stage", until, get_args(Stage)))
+    """Run a job file. Work that an earlier run finished is not done again.
+
+    Args:
+        job_file: The job's YAML file.
+        out: The output folder, in place of the job file's own.
+        engine: What runs the tasks.
+        workers: How many cores to use. The default is all.
+        beam_options: Beam's own command-line options.
+        until: The last stage to run.
+    """
+    until = chosen("stage", until, Stage)
     plan = plan_job(job_file, out)
-    with begin(plan, engine, workers, beam_options) as (work, placer):
-        return run_stages(plan, work, placer, until)
+    with begin(plan, engine, workers, beam_options) as (work, opened):
+        return run_stages(plan, work, opened, until)
 
 
 @contextmanager
@@ -63,13 +87,13 @@ def begin(
     plan: Plan, engine: str, workers: int | None, beam_options: Sequence[str]
 ) -> Iterator[tuple[Location, Engine]]:
     """Take the output, and give its work folder and an engine whose workers end before it is let go."""
-    placer = open_engine(engine, workers, beam_options)
-    with claim(plan.out, "job", JOB_OUTPUTS) as work, sealed(work), placer:
-        yield work, placer
+    opened = open_engine(engine, workers, beam_options, plan.spec.shared_storage(plan.out))
+    with claim(plan.out, "job", JOB_OUTPUTS) as work, sealed(work), opened:
+        yield work, opened
 
 
 def run_stages(plan: Plan, work: Location, engine: Engine, until: Stage = "report") -> Outcome:
-    corpus = build_corpus(plan.recipe, plan.out / "corpus", work, engine)
+    corpus = build_corpus(plan.spec, plan.out / "corpus", work, engine)
     if until == "corpus":
         return Outcome(plan.out, corpus)
 
@@ -81,8 +105,8 @@ def run_stages(plan: Plan, work: Location, engine: Engine, until: Stage = "repor
     if until == "train":
         return Outcome(plan.out, corpus, models, failures)
 
-    judged, unanswered = plan.panel.score()
-    scores = score_models(models, plan.benchmarks, plan.recipe.profile, work, engine, judged)
+    judged, unanswered = plan.rankers.score()
+    scores = score_models(models, plan.benchmarks, plan.spec.profile, work, engine, judged)
     outcome = Outcome(plan.out, corpus, models, failures | unanswered, scores)
     _report(plan, outcome, scores, work, engine)
     return outcome
@@ -106,14 +130,24 @@ def _report(plan: Plan, outcome: Outcome, scores: Scores, work: Location, engine
     statistics = describe(outcome.corpus, work, engine)
     seconds = corpus.seconds | {f"train {name}": model.seconds["train"] for name, model in models.items()}
     seconds |= {"score": scores.seconds, "count word types": statistics.seconds}
-    shown = next((one.model for one in scores.standings if one.model in models), next(iter(models), None))
+    shown = next((one.model for one in scores.leaderboard if one.model in models), next(iter(models), None))
     model = load(outcome.models[shown]) if shown else None
-    compared = plan.benchmarks, scores.standings, plan.grid, shown, model
-    report = Report(plan.title, corpus, statistics, *compared, outcome.failures, seconds)
+    report = Report(
+        title=plan.title,
+        corpus=corpus,
+        statistics=statistics,
+        benchmarks=plan.benchmarks,
+        leaderboard=scores.leaderboard,
+        grid=plan.grid,
+        shown=shown,
+        model=model,
+        failures=outcome.failures,
+        seconds=seconds,
+    )
     contents = {"report.html": report.html().encode(), "scores.json": as_json(scores.scores).encode()}
     for ending, write in for_papers.FORMATS.items():
-        if scores.standings:
-            contents[f"scores.{ending}"] = write(scores.standings).encode()
+        if scores.leaderboard:
+            contents[f"scores.{ending}"] = write(scores.leaderboard).encode()
         else:
             (plan.out / f"scores.{ending}").delete()
     for name, content in contents.items():

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from unigraphy.errors import UserError
+from unigraphy.jobs import timers
+from unigraphy.jobs.plan import is_job_file, output_of, read_job
 from unigraphy.jobs.refresh import refreshes_file
 from unigraphy.jobs.releases import Releases
-from unigraphy.jobs.resolve import is_job_file, output_of, read_job
 from unigraphy.pipelines.engines import open_engine
 from unigraphy.progress import log
 from unigraphy.schemas.checking import check
+from unigraphy.schemas.choices import EngineName, Timer, chosen
 from unigraphy.schemas.releases import Latest, Refreshes, Scheduled
 from unigraphy.schemas.schedule import Schedule
 from unigraphy.storage import Location, PathLike
@@ -32,7 +34,7 @@ class Recurring:
     out: Location
     schedule: Schedule
     options: Sequence[str]
-    """Those of `refresh`, or of `submit` if they name an address."""
+    """The command-line options for `refresh`, or for `submit` if they name an address."""
 
     def command(self) -> list[str]:
         verb = ["submit", "--refresh"] if "--address" in self.options else ["refresh"]
@@ -46,10 +48,28 @@ class Recurring:
             record.write(_record(self.out))
         return record
 
+    def timer(self, system: Timer) -> str:
+        """The text that makes the operating system keep this schedule.
+
+        Args:
+            system: Units for systemd, a line for a crontab, or a task for Windows' Task Scheduler.
+        """
+        forms = {
+            "systemd": timers.systemd_units,
+            "crontab": timers.crontab_line,
+            "windows": timers.windows_task,
+        }
+        text = forms[chosen("form", system, Timer)](self)
+        self.announce()
+        return text
+
     def run(self, once: bool = False) -> int:
-        """Refresh at each due time, for ever; or `once`, if one is due. Times that were missed count as one.
+        """Refresh at each due time, until stopped. Times that were missed count as one.
 
         Each refresh is a process of its own, so that nothing that befalls it ends the schedule.
+
+        Args:
+            once: Refresh if one is due, and give its exit status.
         """
         with hold(self.out / WORK / "schedule-lock", f"the schedule of {self.out}"):
             last_run = self.announce().last_run
@@ -71,17 +91,27 @@ class Recurring:
                     return status
 
 
-def recurring(
+def schedule(
     job_file: PathLike,
     cron: str | None = None,
     timezone: str | None = None,
     *,
     out: PathLike | None = None,
-    engine: str | None = None,
+    engine: EngineName | None = None,
     workers: int | None = None,
     address: str | None = None,
 ) -> Recurring:
-    """`cron` and `timezone` default to the job file's. With `address`, refreshes go to that Ray cluster."""
+    """Plan a job's refreshes. Nothing happens until you `run` the plan, or install its `timer`.
+
+    Args:
+        job_file: The job's YAML file.
+        cron: When to refresh, such as `0 3 * * mon`. The default is the job file's `schedule`.
+        timezone: A name such as `America/Mexico_City`. The default is the job file's, or else UTC.
+        out: The output folder, in place of the job file's own.
+        engine: `local`, `ray` or `beam`.
+        workers: How many cores to use. The default is all.
+        address: Submit each refresh to the Ray cluster at this address.
+    """
     job, file = read_job(job_file)
     times = job.schedule.model_dump() if job.schedule else {}
     times |= {name: value for name, value in {"cron": cron, "timezone": timezone}.items() if value}
@@ -114,20 +144,25 @@ class Status:
 
 
 def status(job: PathLike, max_age: timedelta | None = None) -> Status:
-    """Stale means older than `max_age`, or else that two scheduled times have passed without a success."""
+    """When a job was last refreshed, and whether it `is_stale`.
+
+    Args:
+        job: The job's file, or its output folder.
+        max_age: It is stale after this long. Otherwise it is once two scheduled times are missed.
+    """
     out = output_of(job)
     record = Scheduled.read_if_there(_record(out))
-    schedule = record.schedule if record else read_job(job)[0].schedule if is_job_file(job) else None
+    times = record.schedule if record else read_job(job)[0].schedule if is_job_file(job) else None
     refreshes = Refreshes.read_if_there(refreshes_file(out)) or Refreshes()
     stale_from = None
     if success := refreshes.last_success:
         stale_from = success + (STALE_WITHOUT_SCHEDULE if max_age is None else max_age)
-        if schedule and max_age is None:
-            stale_from = schedule.next_after(schedule.next_after(success))
+        if times and max_age is None:
+            stale_from = times.next_after(times.next_after(success))
     latest, releases = Latest.of(out), Releases(out) if out.is_folder() else None
     is_waiting = releases and latest.newest != latest.release and latest.newest in releases.numbers()
     held_back = releases[latest.newest].manifest.held_back if releases and is_waiting else None
-    return Status(out, refreshes, latest, schedule, stale_from, held_back)
+    return Status(out, refreshes, latest, times, stale_from, held_back)
 
 
 def now() -> datetime:

@@ -6,8 +6,13 @@ from unigraphy.errors import UserError
 from unigraphy.storage import Location, PathLike
 
 
-def write_template(where: PathLike) -> Location:
-    file = Location.parse(where)
+def init_job(job_file: PathLike = "job.yaml") -> Location:
+    """Write a commented job file, to be edited, and give its path.
+
+    Args:
+        job_file: A file that does not exist yet.
+    """
+    file = Location.parse(job_file)
     if file.exists():
         raise UserError(f"{file} already exists. Give another name.")
     file.write_bytes(files(__package__).joinpath("template.yaml").read_bytes())

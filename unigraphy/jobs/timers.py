@@ -1,5 +1,7 @@
 """A schedule as a crontab line, as systemd's units, or as a task for Windows' Task Scheduler."""
 
+from __future__ import annotations
+
 import re
 import shlex
 import subprocess
@@ -7,12 +9,15 @@ import sys
 from collections.abc import Collection
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 from xml.sax.saxutils import escape
 
 from cronsim import CronSim
 
 from unigraphy.errors import UserError
-from unigraphy.jobs.schedule import Recurring
+
+if TYPE_CHECKING:
+    from unigraphy.jobs.schedule import Recurring
 
 DAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 

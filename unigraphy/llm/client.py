@@ -20,6 +20,16 @@ T = TypeVar("T")
 
 TRIES = 5
 FIRST_WAIT = 1.0  # seconds, and twice as long each time
+PLAIN_HEADERS = {
+    "host",
+    "accept",
+    "accept-encoding",
+    "connection",
+    "content-type",
+    "content-length",
+    "user-agent",
+    "x-stainless-raw-response",
+}
 
 
 class NoReply(UserError):
@@ -128,23 +138,22 @@ class Client:
         require_extra("llm", "openai")
         import openai
 
-        options: dict[str, Any] = {
-            "base_url": self.llm.endpoint,
-            "api_key": self._key or "none",
-            "timeout": None,
-        }
-        # The library adds OpenAI's own settings from the environment, whoever the provider is.
-        own = (
-            {}
-            if self.llm.variable == "OPENAI_API_KEY"
-            else {n: v for n, v in os.environ.items() if n.startswith("OPENAI_")}
+        hooks = [] if self.llm.variable == "OPENAI_API_KEY" else [self._only_our_headers]
+        self._api = openai.AsyncOpenAI(
+            base_url=self.llm.endpoint,
+            api_key=self._key or "none",
+            timeout=None,
+            max_retries=0,
+            http_client=openai.DefaultAsyncHttpxClient(
+                event_hooks={"request": hooks}, follow_redirects=not hooks
+            ),
         )
-        try:
-            for name in own:
-                del os.environ[name]
-            self._api = openai.AsyncOpenAI(max_retries=0, **options)
-        finally:
-            os.environ.update(own)
+
+    async def _only_our_headers(self, request: Any) -> None:
+        """The library adds OpenAI's own settings from the environment, whoever the provider is."""
+        for name in set(request.headers) - PLAIN_HEADERS:
+            del request.headers[name]
+        request.headers["authorization"] = f"Bearer {self._key or 'none'}"
 
     def _scrubbed(self, text: str) -> str:
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text

@@ -22,7 +22,7 @@ class Reply(Record):
 
     @property
     def answer(self) -> str:
-        """Without the model's thinking, finished or not."""
+        """The reply's text without the model's thinking, whether that was finished or not."""
         return re.sub(r"<think>.*", "", self.text.rpartition("</think>")[2], flags=re.S).strip()
 
 

@@ -1,17 +1,16 @@
 """A profile's table of examples, run as tests."""
 
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from unigraphy.errors import UserError
-from unigraphy.orthography.api import normalizer_for
+from unigraphy.formats.rows import read_rows
+from unigraphy.orthography.inference import normalizer_for
 from unigraphy.orthography.profile import EXAMPLES, load_profile, profile_folder
-from unigraphy.readers.rows import read_rows
 from unigraphy.storage import PathLike
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     line: int
     text: str
     to: str

@@ -9,6 +9,7 @@ from unigraphy.orthography import rules
 from unigraphy.orthography.loans import loans_of
 from unigraphy.orthography.normalizer import (
     UNCHANGED,
+    Normalizer,
     remembering,
     shared_normalizer,
     split_comments,
@@ -36,7 +37,7 @@ def infer_spellings(texts: Sequence[str], profile: Profile, to: str) -> list[str
 
 
 def _sample(text: str) -> str:
-    """From all over the text."""
+    """Take a sample from all over the text, not only from its start."""
     text = "".join(split_comments(text)[::2])
     if len(text) > SAMPLE_LETTERS:
         starts = range(0, len(text), len(text) // STRETCHES)
@@ -49,23 +50,27 @@ class _Judge:
     def __init__(self, profile: Profile, to: str) -> None:
         self._loans, self._words = loans_of(profile), shared_normalizer(profile, UNCHANGED).tokenizer.words
         self._signs = {name: signs_of(profile).pattern(f"not {name}") for name in profile.spellings}
-        self._own_name = to if to in profile.spellings else None
+        self._target_spelling = to if to in profile.spellings else None
         self._readers = {name: shared_normalizer(profile, to, name) for name in (None, *profile.spellings)}
         self._tallies = partial(remembering, dict[str, int](), self._count)
 
     def spellings(self, samples: Sequence[str]) -> list[str | None]:
         """The rules are quicker on the new words of all the samples at once."""
-        pieces = [mark_quotes(own).lower().replace(", ", " ").replace(". ", " ").split() for own in samples]
+        pieces = [
+            mark_quotes(sample).lower().replace(", ", " ").replace(". ", " ").split() for sample in samples
+        ]
         tallies = iter(self._tallies([*chain.from_iterable(pieces)]))
-        found = [self._fittest(sum(islice(tallies, len(own)))) for own in pieces]
-        own = self._readers[self._own_name]
-        written = [at for at, name in enumerate(found) if self._readers[name] is not own]
+        found = [self._fittest(sum(islice(tallies, len(words)))) for words in pieces]
+        target_reader = self._readers[self._target_spelling]
+        written = [at for at, name in enumerate(found) if self._readers[name] is not target_reader]
         for first in (3, 20, SAMPLE_LETTERS):  # most texts show within a few words that they are not
             starts = [self._words(" ".join(samples[at].split(maxsplit=first)[:first])) for at in written]
-            own.respell([*chain.from_iterable(starts)])
-            written = [at for at, words in zip(written, starts, strict=True) if own.respell(words) == words]
+            target_reader.respell([*chain.from_iterable(starts)])
+            written = [
+                at for at, words in zip(written, starts, strict=True) if target_reader.respell(words) == words
+            ]
         for at in written:
-            found[at] = self._own_name
+            found[at] = self._target_spelling
         return found
 
     def _fittest(self, tally: int) -> str | None:
@@ -77,7 +82,8 @@ class _Judge:
         words = [*dict.fromkeys(chain(filter(str.isalpha, pieces), *others.values()))]
         tallies = dict(zip(words, self._count_words(words), strict=True))
         return [
-            sum(map(tallies.__getitem__, others[own])) if own in others else tallies[own] for own in pieces
+            sum(map(tallies.__getitem__, others[piece])) if piece in others else tallies[piece]
+            for piece in pieces
         ]
 
     def _count_words(self, words: list[str]) -> list[int]:
@@ -94,3 +100,10 @@ class _Judge:
 
 
 _judge = lru_cache(8)(_Judge)
+
+
+def normalizer_for(text: str, profile: Profile, to: str, spelling: str | None) -> Normalizer:
+    """The normalizer from the text's `spelling`, which is inferred if it is not given."""
+    to = to.casefold()
+    spelling = spelling.casefold() if spelling else infer_spellings([text], profile, to)[0]
+    return shared_normalizer(profile, to, spelling)

@@ -20,10 +20,13 @@ class Loans:
     """Rules are written in lower case, so letters are hidden from them by putting them in capitals."""
 
     def __init__(self, profile: Profile) -> None:
-        own, self.exceptions = read_words(profile.files.get(WORDS, ""), WORDS)
-        self.names = {word.lower() for word in own if word != word.lower()}
+        protected, self.exceptions = read_words(profile.files.get(WORDS, ""), WORDS)
+        self.names = {word.lower() for word in protected if word != word.lower()}
         listed = re.sub(";.*", "", unicodedata.normalize("NFC", profile.files.get(LOANS, ""))).lower().split()
-        self._listed = {*listed, *(word for word in own if word == word.lower())} - self.exceptions.keys()
+        self._listed = {
+            *listed,
+            *(word for word in protected if word == word.lower()),
+        } - self.exceptions.keys()
         self._signs = signs = signs_of(profile)
         self._foreign = signs.marking("name") + signs.marking("loan")
         self._name = signs.pattern("name")

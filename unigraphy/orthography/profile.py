@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from unigraphy.errors import UserError, unknown
+from unigraphy.formats.decoding import read_text
 from unigraphy.orthography import rules
-from unigraphy.readers.decoding import read_text
 from unigraphy.schemas.checking import check_yaml
 from unigraphy.schemas.profile import Profile
 from unigraphy.storage import Location, PathLike

@@ -84,7 +84,7 @@ def _any(choices: Iterable[str]) -> str:
 
 
 def hidden(letters: str) -> str:
-    """In capitals, which no rule changes."""
+    """Hide letters from the rules by writing them in capitals, which no rule changes."""
     capitals = letters.upper()
     if capitals.lower() == letters:
         return capitals

@@ -83,7 +83,7 @@ def mark_quotes(text: str) -> str:
 
 
 def numerals_and_addresses(words: Sequence[str]) -> list[int]:
-    """Their places among the words."""
+    """The places, among the words, of Roman numerals and of the parts of web addresses."""
     return [
         at
         for at, word in enumerate(words)

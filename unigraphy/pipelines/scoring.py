@@ -6,8 +6,8 @@ from functools import partial
 
 from unigraphy.embeddings.store import load
 from unigraphy.eval.benchmarks import Benchmark
+from unigraphy.eval.leaderboard import leaderboard
 from unigraphy.eval.scoring import score_baselines, score_model
-from unigraphy.eval.standings import standings
 from unigraphy.pipelines.engines import Engine, Task
 from unigraphy.progress import log
 from unigraphy.schemas.manifests import ModelManifest
@@ -28,7 +28,7 @@ def score_models(
     engine: Engine,
     others: Scores | None = None,
 ) -> Scores:
-    """Every model's scores and, with a profile, the baselines' and the standings."""
+    """Every model's scores and, with a profile, the baselines' and the leaderboard."""
     if not benchmarks:
         return Scores()
     key = content_key(VERSION, [benchmark.key for benchmark in benchmarks])
@@ -49,9 +49,9 @@ def score_models(
     scores = Scores.join([*map(Scores.read, files), others])
     table = work / "scores" / f"{content_key([file.name for file in files], others.model_dump())}.json"
     if profile and not table.is_file():
-        Scores(standings=standings(benchmarks, scores)).write(table)
+        Scores(leaderboard=leaderboard(benchmarks, scores)).write(table)
     sweep(work / "scores", ".*", {file.name for file in [*files, table]})
-    return scores.model_copy(update={"standings": Scores.read(table).standings}) if profile else scores
+    return scores.model_copy(update={"leaderboard": Scores.read(table).leaderboard}) if profile else scores
 
 
 def _score(name: str, folder: Location, benchmarks: Sequence[Benchmark]) -> Scores:

@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unigraphy.embeddings import store
+from unigraphy.embeddings.cache import TrainingCache
 from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.tokens import Part, has_tokens, open_tokens, write_tokens
 from unigraphy.embeddings.train import memory_needed, prepare, shared_work, train_model
-from unigraphy.embeddings.workshop import Workshop
 from unigraphy.errors import UserError
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.pipelines.engines import Engine, Task
@@ -48,10 +48,10 @@ class Training:
         key = content_key(VERSION, self.corpus.manifest.key, key_spaces, self.settings.with_duplicates)
         return self.work / "tokens" / key
 
-    def workshop(self, threads: int | None = None) -> Workshop:
+    def cache(self, threads: int | None = None) -> TrainingCache:
         settings = self.settings.model_copy(update={"threads": threads})
         folder = self.work / "shared" / self.tokens.name
-        return Workshop(folder, settings, self.work / "checkpoints" / self.key, self.rank)
+        return TrainingCache(folder, settings, self.work / "checkpoints" / self.key, self.rank)
 
 
 def train_models(
@@ -92,7 +92,10 @@ def _tidy(trainings: Sequence[Training], work: Location) -> None:
 
 def _with_ranks(trainings: Sequence[Training]) -> list[Training]:
     """LSA models that differ only in their dimensions are cut from the decomposition of the largest."""
-    files = [one.workshop().file("lsa") if one.settings.model == "lsa" else None for one in trainings]
+    files = [
+        one.cache().file(one.settings.model) if one.settings.kind.has_nested_dimensions else None
+        for one in trainings
+    ]
     ranks: dict[Location | None, int] = defaultdict(int)
     for file, training in zip(files, trainings, strict=True):
         ranks[file] = max(ranks[file], training.settings.dim) if file else 0
@@ -104,7 +107,7 @@ def _preparations(pending: Sequence[Training], step: int, engine: Engine) -> lis
     users = defaultdict(list)
     for training in pending:
         for kind in shared_work(training.settings)[step : step + 1]:
-            users[kind, training.workshop().file(kind)].append(training)
+            users[kind, training.cache().file(kind)].append(training)
     shared = [(kind, found[0]) for (kind, _), found in users.items() if len(found) > 1]
     return [_task(partial(_prepare, kind), training, len(shared), engine) for kind, training in shared]
 
@@ -136,9 +139,8 @@ def _parts(training: Training) -> Iterator[tuple[pa.Table, Part]]:
     for fate in ("kept", "removed"):
         is_trained = fate == "kept" or training.settings.with_duplicates
         for part in corpus.parts(fate):
-            rows = read_table(
-                part, ["fingerprint", "file", "source", *links, *["reason"] * (fate == "removed")]
-            )
+            reason = ["reason"] if fate == "removed" else []
+            rows = read_table(part, ["fingerprint", "file", "source", *links, *reason])
             columns = {
                 name: pc.if_else(pc.is_in(rows[name], barred[name]), None, rows[name]) for name in links
             }
@@ -157,19 +159,19 @@ def _parts(training: Training) -> Iterator[tuple[pa.Table, Part]]:
 
 
 def _prepare(kind: str, training: Training, threads: int) -> None:
-    workshop = replace(training.workshop(threads), is_preparing=True)
+    cache = replace(training.cache(threads), is_preparing=True)
     with open_tokens(training.tokens) as tokens, suppress(UserError):  # each model will meet it, and say so
-        prepare(tokens, training.corpus.manifest.profile, workshop, kind)
+        prepare(tokens, training.corpus.manifest.profile, cache, kind)
 
 
 def _train(training: Training, threads: int) -> str | None:
     start, corpus = time.perf_counter(), training.corpus.manifest
     try:
         with open_tokens(training.tokens) as tokens:
-            model = train_model(tokens, corpus.profile, training.workshop(threads))
-            model = replace(model, passages=Passages.of(tokens, corpus.excluded))
+            model = train_model(tokens, corpus.profile, training.cache(threads))
+            model = replace(model, passages=Passages.of(tokens, corpus.excluded), sources=corpus.sources)
     except UserError as error:
         return str(error)
-    store.save(model, training.out, training.key, corpus.sources, {"train": time.perf_counter() - start})
-    training.workshop().checkpoint.delete()
+    store.save(model, training.out, training.key, {"train": time.perf_counter() - start})
+    training.cache().checkpoint.delete()
     return None

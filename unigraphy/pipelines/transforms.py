@@ -4,7 +4,7 @@ from typing import Any
 
 import apache_beam as beam
 
-from unigraphy.orthography.api import normalizer_for
+from unigraphy.orthography.inference import normalizer_for
 from unigraphy.orthography.profile import load_profile
 from unigraphy.schemas.profile import Profile
 from unigraphy.storage import PathLike

@@ -8,7 +8,6 @@ import numpy as np
 
 from unigraphy.embeddings.store import load
 from unigraphy.errors import UserError
-from unigraphy.learning.fewshot import inputs_of
 from unigraphy.llm.replies import Reply
 from unigraphy.orthography.columns import fingerprints
 from unigraphy.pipelines.corpus.index import INDEXED
@@ -18,6 +17,7 @@ from unigraphy.schemas.manifests import NewerFormat
 from unigraphy.schemas.profile import Profile
 from unigraphy.storage import Location
 from unigraphy.storage.ownership import MANIFEST, MODEL_NAMES, delete_output
+from unigraphy.supervised.fewshot import inputs_of
 
 
 def delete_stale_models(folder: Location, current: Collection[str], corpus: Corpus) -> None:

@@ -69,16 +69,16 @@ def _values(node: yaml.Node, file: object, seen: Iterator[int], depth: int = 0) 
     if isinstance(node, yaml.SequenceNode):
         return [_values(item, file, seen, depth + 1) for item in node.value]
     merged: dict[str, Any] = {}
-    own: dict[str, Any] = {}
+    written: dict[str, Any] = {}
     for key, item in node.value:
-        if _key(key) in own:
+        if _key(key) in written:
             raise UserError(f"{file}, line {key.start_mark.line + 1}: '{key.value}' is given twice.")
         value = _values(item, file, seen, depth + 1)
         if key.value == "<<" and isinstance(value, dict):
             merged |= value
         elif value != "":
-            own[_key(key)] = value
-    return merged | own
+            written[_key(key)] = value
+    return merged | written
 
 
 def _first(error: ValidationError) -> ErrorDetails:

@@ -2,13 +2,14 @@
 
 import json
 from contextlib import suppress
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import BeforeValidator, field_validator, model_validator
 
 from unigraphy.errors import unknown
 from unigraphy.schemas.checking import AnyCase, Strict
+from unigraphy.schemas.options import AnyPath, option
 
 PROVIDERS = {
     "openai": ("https://api.openai.com/v1", "OPENAI_API_KEY"),
@@ -25,20 +26,34 @@ PROVIDERS = {
 
 
 class Llm(Strict):
-    model: str
-    """`provider/model`, or the model's own name beside a `url`."""
-    name: str | None = None
-    url: str | None = None
-    key_variable: str | None = None
-    protocol: AnyCase[Literal["labels", "paper"]] = "labels"
-    prompt: str | None = None
-    orders: int = Field(2, ge=2, le=50, multiple_of=2)
-    options: dict[str, Any] = Field(default_factory=dict)
-    per_minute: PositiveFloat = 60
-    at_once: int = Field(4, ge=1, le=256)
-    deadline: PositiveFloat = 300
-    max_requests: int = Field(2000, ge=0)
-    max_tokens: PositiveInt = 2_000_000
+    """An LLM behind an OpenAI-compatible endpoint. After changing an option, run `make reference`."""
+
+    model: str = option(..., "`provider/model`, or the model's own name beside a `url`.", flag=False)
+    name: str | None = option(None, "What it is called in the scores.", flag=False)
+    url: str | None = option(None, "Another OpenAI-compatible endpoint.", metavar="URL")
+    key_variable: str | None = option(None, "The environment variable with that endpoint's key.")
+    protocol: AnyCase[Literal["labels", "paper"]] = option(
+        "labels", "How a block is put to the LLM, and how its answer is read."
+    )
+    prompt: AnyPath | None = option(
+        None, "A prompt of your own, with `{reference}` and `{candidates}`.", metavar="FILE"
+    )
+    orders: int = option(
+        2,
+        "In how many orders each block's candidates are shown: an even number.",
+        flag=False,
+        ge=2,
+        le=50,
+        multiple_of=2,
+    )
+    options: dict[str, Any] = option(dict, "More fields for each request, such as `temperature`.", flag=False)
+    per_minute: float = option(60, "The most requests to each LLM in a minute.", metavar="N", gt=0)
+    at_once: int = option(4, "How many requests may be under way together.", flag=False, ge=1, le=256)
+    deadline: float = option(300, "Seconds for one request, with its retries.", flag=False, gt=0)
+    max_requests: int = option(
+        2000, "The most requests to each LLM in one run. 0 stays offline.", metavar="N", ge=0
+    )
+    max_tokens: int = option(2_000_000, "The most tokens to spend on each LLM in one run.", flag=False, gt=0)
 
     @field_validator("options")
     @classmethod
@@ -71,7 +86,7 @@ class Llm(Strict):
 
     @property
     def label(self) -> str:
-        return self.name or self.model + " (paper's prompt)" * (self.protocol == "paper")
+        return self.name or (f"{self.model} (paper's prompt)" if self.protocol == "paper" else self.model)
 
     @property
     def endpoint(self) -> str:
@@ -86,3 +101,9 @@ class Llm(Strict):
         return self.key_variable or (
             None if self.url else PROVIDERS[self.model.partition("/")[0].casefold()][1]
         )
+
+
+NamedLlm = Annotated[
+    Llm, BeforeValidator(lambda value: {"model": value} if isinstance(value, str) else value)
+]
+"""An LLM may be only its `provider/model`."""

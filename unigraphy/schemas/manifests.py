@@ -42,7 +42,7 @@ class Manifest(Record):
     key: str = Field(pattern="^[0-9a-f]{16}$")
     """Follows from everything that the content was made from."""
     files: dict[InnerPath, int]
-    """Sizes in bytes."""
+    """Each file's size in bytes."""
     digests: dict[InnerPath, str] = Field(default_factory=dict)
     """The XXH3 of each file. Version 1 has none."""
     seconds: dict[str, float] = Field(default_factory=dict)
@@ -111,7 +111,8 @@ class Manifest(Record):
                 raise UserError(f"{folder / name} is a link that leads out of its folder.")
         if damaged := self._changed(folder, names, since=0):
             raise UserError(
-                f"{folder / damaged[0]} is missing or damaged. "
+                f"{folder / damaged[0]} is missing or damaged: "
+                f"it is not {damaged[0].rpartition('.')[2]} as unigraphy wrote it. "
                 "Copy it again, or repeat the command that made it."
             )
 
@@ -216,4 +217,4 @@ class TaggerManifest(LearnedManifest):
     field: str = Field(pattern=r"^[^\s=|]+$")
     """Where its tags go in CoNLL-U: UPOS, XPOS, or a name in MISC."""
     tags: list[str]
-    """The commonest first."""
+    """The tags that it can give, the commonest first."""

@@ -34,7 +34,7 @@ class Profile(Strict):
     version: Annotated[int, Field(ge=1, le=1)] = 1
     name: str
     languages: OneOrMany[str] = Field(default_factory=list)
-    """ISO 639 codes."""
+    """The ISO 639 codes of the languages that the profile covers."""
     credits: str = ""
     apostrophe: AnyCase[Literal["letter", "joiner"]] = "joiner"
     """A letter may end a word; a joiner only stands between letters."""

@@ -66,7 +66,7 @@ class PublicationRecord(Record):
 def follow_latest(place: Location) -> Location:
     """`OUT/latest` stands for the release that the pointer names, and so does an `OUT` that has one."""
     out, found, rest = f"{place.path}/".rpartition(f"/{LATEST}/")
-    for folder, below in [(place.at(out), rest)] * bool(found) + [(place, "")]:
+    for folder, below in [(place.at(out), rest), (place, "")] if found else [(place, "")]:
         if (release := Latest.of(folder).release) is not None:
             return Location.parse(f"{RELEASES}/{release}/{below}", folder)
     return place

@@ -18,9 +18,9 @@ class Score(Strict):
     score: float
     low: float
     high: float
-    """With `low`, the 95% interval."""
+    """The upper end of the 95% interval, of which `low` is the lower."""
     n: int
-    """Blocks, pairs or keys."""
+    """How many blocks, pairs or keys the benchmark has."""
     baseline: bool = False
     coverage: dict[str, float] | None = None
     """The shares of the benchmark's words that are known, built from subwords and missing."""
@@ -53,24 +53,22 @@ class Difference(Strict):
         return f"{self.difference:+.3f} ± {self.high - self.difference:.3f}"
 
 
-class Standing(Score):
+class LeaderboardRow(Score):
     """The mean of a model's seeds."""
 
     seeds: int
     behind: Difference | None = None
-    """From the benchmark's leader."""
+    """The paired difference from the benchmark's leader."""
 
     @property
     def label(self) -> str:
-        return (
-            self.model
-            + f" ({self.seeds} seeds)" * (self.seeds > 1)
-            + f" ({self.invalid} invalid)" * bool(self.invalid)
-        )
+        seeds = f" ({self.seeds} seeds)" if self.seeds > 1 else ""
+        invalid = f" ({self.invalid} invalid)" if self.invalid else ""
+        return self.model + seeds + invalid
 
 
-def verdict(ranked: Sequence[Standing]) -> str:
-    """What one benchmark's standings allow us to say."""
+def verdict(ranked: Sequence[LeaderboardRow]) -> str:
+    """What one benchmark's leaderboard allows us to say."""
     compared = [one.behind for one in ranked if one.behind]
     tied = [one.model for one in compared if not one.is_clear]
     if not compared:
@@ -82,7 +80,7 @@ def verdict(ranked: Sequence[Standing]) -> str:
 
 
 class Scores(Record):
-    standings: list[Standing] = Field(default_factory=list)
+    leaderboard: list[LeaderboardRow] = Field(default_factory=list)
     scores: list[Score] = Field(default_factory=list)
     measures: list[list[float]] = Field(default_factory=list)
     """For each score, the number of each block, pair or key that it follows from."""
@@ -90,7 +88,9 @@ class Scores(Record):
 
     def runs(self, model: str, benchmark: str) -> tuple[str, list[np.ndarray]]:
         both = zip(self.scores, self.measures, strict=True)
-        return model, [np.array(own) for one, own in both if (one.model, one.benchmark) == (model, benchmark)]
+        return model, [
+            np.array(measures) for one, measures in both if (one.model, one.benchmark) == (model, benchmark)
+        ]
 
     @classmethod
     def join(cls, parts: Sequence["Scores"]) -> "Scores":

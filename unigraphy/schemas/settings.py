@@ -1,75 +1,110 @@
-"""The settings of one model, and grids of them."""
+"""The settings of one model, and grids of them. After changing a setting, run `make reference`."""
 
 import math
 import re
-from collections.abc import Callable
 from itertools import product
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import BeforeValidator, model_validator
 
 from unigraphy.schemas.checking import AnyCase, OneOrMany, Strict
+from unigraphy.schemas.model_kinds import EPOCHS, MODEL_KINDS, NEGATIVE_SAMPLING, SUBWORDS, ModelKind
+from unigraphy.schemas.options import Depends, Device, option, options_of
 from unigraphy.storage import content_key
 
 MAX_GRID = 5_000
 WIDEST_GPU_WINDOW = 32  # a wider one would not fit in a T4's shared memory
 
-# Settings that only some models have. Every model has the rest.
-_PREDICTIVE = {"word2vec", "fasttext"}
-_ONLY_FOR = {
-    "arch": _PREDICTIVE,
-    "negatives": _PREDICTIVE,
-    "negative_exponent": _PREDICTIVE,
-    "subsample": _PREDICTIVE,
-    "min_ngram": {"fasttext"},
-    "max_ngram": {"fasttext"},
-    "epochs": _PREDICTIVE | {"glove"},
-    "window": _PREDICTIVE | {"glove"},
-    "rate": _PREDICTIVE | {"glove"},
-}
+if TYPE_CHECKING:
+    ModelName = str
+else:
+    ModelName = Literal[tuple(MODEL_KINDS)]
 
 
-def _applies(setting: str, model: object) -> bool:
-    return setting not in _ONLY_FOR or str(model).casefold() in _ONLY_FOR[setting]
+def _by_recipe(best: Any, plain: Any) -> Depends:
+    return Depends("recipe", best, {"plain": plain})
 
 
-def _by(setting: str, otherwise: Any, **choices: Any) -> Callable[[dict[str, Any]], Any]:
-    """A default that depends on an earlier setting."""
-    return lambda earlier: choices.get(earlier.get(setting, ""), otherwise)
+def _by_model(setting: str, usual: float) -> Depends:
+    kinds = MODEL_KINDS.items()
+    return Depends(
+        "model", usual, {name: kind.defaults[setting] for name, kind in kinds if setting in kind.defaults}
+    )
 
 
 class Settings(Strict):
-    """How one model is trained. docs/job-file.md describes each setting."""
+    """How one model is trained."""
 
-    model: AnyCase[Literal["word2vec", "fasttext", "glove", "lsa"]] = "fasttext"
-    arch: AnyCase[Literal["skipgram", "cbow"]] = "skipgram"
-    dim: int = Field(300, ge=1, le=4096)
-    recipe: AnyCase[Literal["best", "plain"]] = "best"
-    form: AnyCase[Literal["none", "paper", "unigraphy", "fold"]] = Field(
-        default_factory=_by("recipe", "fold", plain="unigraphy")
+    model: AnyCase[ModelName] = option("fasttext", "The kind of model.")
+    arch: AnyCase[Literal["skipgram", "cbow"]] = option(
+        "skipgram", "Whether a word predicts its context, or the context the word.", needs=NEGATIVE_SAMPLING
     )
-    pooling: AnyCase[Literal["mean", "weighted", "learned", "sum"]] = Field(
-        default_factory=_by("recipe", "learned", plain="mean")
+    dim: int = option(300, "The vectors' dimensions, up to 4,096.", metavar="N", ge=1, le=4096)
+    recipe: AnyCase[Literal["best", "plain"]] = option(
+        "best", "`plain` is the textbook model. `best` also whitens and aligns its vectors."
     )
-    align: OneOrMany[AnyCase[Literal["halves", "keys", "translations"]]] = Field(
-        default_factory=_by("recipe", ["halves", "keys", "translations"], plain=[])
+    form: AnyCase[str] = option(
+        _by_recipe("fold", "unigraphy"),
+        "The spelling to train on: any target of the profile, or `none` for the text as written.",
+        metavar="TARGET",
+        pattern=r"^\w+$",
     )
-    stop_words: OneOrMany[str] = Field(default_factory=list)
-    with_duplicates: bool = False
-    min_count: PositiveInt = Field(default_factory=_by("recipe", 3, plain=5))
-    epochs: PositiveInt = Field(default_factory=_by("model", 5, glove=20))
-    window: int = Field(5, ge=1, le=500)
-    rate: PositiveFloat = Field(default_factory=_by("model", 0.05, word2vec=0.025))
-    negatives: int = Field(5, ge=1, le=500)
-    negative_exponent: float = Field(default_factory=_by("model", 0.75, fasttext=0.5), ge=-2, le=2)
-    subsample: float = Field(default_factory=_by("model", 1e-3, fasttext=1e-4), ge=0, le=1)
-    min_ngram: int = Field(3, ge=1, le=20)
-    max_ngram: int = Field(6, ge=1, le=20)
-    backend: AnyCase[Literal["native", "reference"]] = "native"
-    device: AnyCase[Literal["auto", "cpu", "cuda"]] = "auto"
-    """`auto` is the CPU until the GPU has been measured to be faster."""
-    seed: int = Field(1, ge=0, lt=2**31)
-    threads: int | None = Field(None, ge=1, le=1024)
+    pooling: AnyCase[Literal["mean", "weighted", "learned", "sum"]] = option(
+        _by_recipe("learned", "mean"), "How a text's vector is made from its words'."
+    )
+    align: OneOrMany[AnyCase[Literal["halves", "keys", "translations"]]] = option(
+        _by_recipe(["halves", "keys", "translations"], []),
+        "The pairs of texts that `best` aligns on.",
+        metavar="A,B",
+    )
+    stop_words: OneOrMany[str] = option(
+        list, "Words to leave out, in any spelling. `profile` stands for the profile's list.", metavar="A,B"
+    )
+    with_duplicates: bool = option(False, "Train on the removed duplicates too.")
+    min_count: int = option(
+        _by_recipe(3, 5), "A word that is rarer gets no vector of its own.", metavar="N", gt=0
+    )
+    epochs: int = option(_by_model("epochs", 5), "Passes over the corpus.", metavar="N", needs=EPOCHS, gt=0)
+    window: int = option(5, "Context words on each side.", metavar="N", needs=EPOCHS, ge=1, le=500)
+    rate: float = option(
+        _by_model("rate", 0.05), "The learning rate at the start.", metavar="X", needs=EPOCHS, gt=0
+    )
+    negatives: int = option(
+        5, "Negative samples for each positive one.", metavar="N", needs=NEGATIVE_SAMPLING, ge=1, le=500
+    )
+    negative_exponent: float = option(
+        _by_model("negative_exponent", 0.75),
+        "Negatives are drawn by their counts to this power.",
+        metavar="X",
+        needs=NEGATIVE_SAMPLING,
+        ge=-2,
+        le=2,
+    )
+    subsample: float = option(
+        _by_model("subsample", 1e-3),
+        "Words with a higher relative frequency are skipped at random. 0 keeps every word.",
+        metavar="X",
+        needs=NEGATIVE_SAMPLING,
+        ge=0,
+        le=1,
+    )
+    min_ngram: int = option(
+        3, "Letters in FastText's shortest n-grams.", metavar="N", needs=SUBWORDS, ge=1, le=20
+    )
+    max_ngram: int = option(
+        6, "Letters in FastText's longest n-grams.", metavar="N", needs=SUBWORDS, ge=1, le=20
+    )
+    backend: AnyCase[Literal["native", "reference"]] = option(
+        "native",
+        "`reference` trains with gensim, fastText or glove-python's fork, from the extra of that name.",
+    )
+    device: AnyCase[Device] = option("auto", "Where to train. `auto` is the CPU.")
+    seed: int = option(
+        1, "For the random draws. With one thread, a seed repeats bit for bit.", metavar="N", ge=0, lt=2**31
+    )
+    threads: int | None = option(
+        None, "Threads for this model. Otherwise it gets its share of the cores.", metavar="N", ge=1, le=1024
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -80,19 +115,32 @@ class Settings(Strict):
             raise ValueError(f"min_ngram ({self.min_ngram}) is above max_ngram ({self.max_ngram}).")
         if self.align and self.recipe == "plain":
             raise ValueError("the plain recipe has no alignment.")
-        if self.device == "cuda" and (self.model == "lsa" or self.backend == "reference"):
-            raise ValueError("LSA and the reference back end train on the CPU only.")
-        if self.device == "cuda" and self.model in _PREDICTIVE and self.window > WIDEST_GPU_WINDOW:
+        if self.device == "cuda" and (not self.kind.has_gpu_trainer or self.backend == "reference"):
+            raise ValueError(f"{self.model} with the {self.backend} back end trains on the CPU only.")
+        if self.device == "cuda" and self.has(NEGATIVE_SAMPLING) and self.window > WIDEST_GPU_WINDOW:
             raise ValueError(f"on a GPU the window is at most {WIDEST_GPU_WINDOW}, not {self.window}.")
         return self
+
+    @property
+    def kind(self) -> ModelKind:
+        return MODEL_KINDS[self.model]
+
+    def has(self, trait: str) -> bool:
+        return trait in self.kind.traits
+
+    @property
+    def reference(self) -> str | None:
+        """The outside library that trains this model, if one does."""
+        return self.kind.reference if self.backend == "reference" else None
 
     def values(self) -> dict[str, Any]:
         """Every setting that this kind of model has, defaults filled in."""
         return {name: value for name, value in self.model_dump().items() if _applies(name, self.model)}
 
     def extras(self) -> list[str]:
-        """Those of the package that training needs."""
-        return ["reference"] * (self.backend == "reference") + ["gpu"] * (self.device == "cuda")
+        """The package's extras that training needs."""
+        needed = {"reference": self.reference, "gpu": self.device == "cuda"}
+        return [extra for extra, is_needed in needed.items() if is_needed]
 
     @property
     def name(self) -> str:
@@ -109,6 +157,14 @@ class Settings(Strict):
                 value = listed if re.fullmatch("[a-z+]{1,24}", listed) else content_key(value)[:6]
             words.append(setting if value is True else f"{setting}={value}")
         return "-".join(words)
+
+
+_TRAIT_OF = {setting.name: setting.needs for setting in options_of(Settings) if setting.needs}
+
+
+def _applies(setting: str, model: object) -> bool:
+    kind = MODEL_KINDS.get(str(model).casefold())
+    return setting not in _TRAIT_OF or (kind is not None and _TRAIT_OF[setting] in kind.traits)
 
 
 def _combinations(entry: Any) -> Any:

@@ -45,14 +45,17 @@ def _store(scheme: str, authority: str, query: str) -> tuple[pyarrow.fs.FileSyst
 
 @dataclass(frozen=True, order=True)
 class Location:
-    """A file or folder. `path` is absolute on a local disk, and what follows `://` in a URI."""
+    """A file or folder, which works wherever a path does.
+
+    `path` is absolute on a local disk, and is what follows `://` in a URI.
+    """
 
     path: str
     scheme: str = ""
     query: str = ""
 
     @classmethod
-    def parse(cls, text: PathLike | Location, base: Location | None = None) -> Location:
+    def parse(cls, text: PathLike, base: Location | None = None) -> Location:
         """Read a path or URI. A relative path starts at `base`, or else at the working folder."""
         if isinstance(text, Location):
             return text
@@ -79,6 +82,12 @@ class Location:
 
     def __str__(self) -> str:
         return self.path if self.is_local else f"{self.scheme}://{self.path}?{self.query}".rstrip("?")
+
+    def __fspath__(self) -> str:
+        return str(self)
+
+    def __repr__(self) -> str:
+        return f"Location({str(self)!r})"
 
     def __truediv__(self, name: str) -> Location:
         return self.at(posixpath.join(self.path, name))
@@ -114,7 +123,7 @@ class Location:
         return self.scheme == other.scheme and inner.startswith(outer)
 
     def real(self) -> Location:
-        """Where links lead."""
+        """The same place, with symbolic links followed."""
         return self.at(os.path.realpath(self.path).replace(os.sep, "/")) if self.is_local else self
 
     def relative_to(self, folder: Location) -> str:
@@ -156,6 +165,9 @@ class Location:
     def read_bytes(self) -> bytes:
         with self.stream() as stream:
             return stream.read()
+
+    def read_text(self, encoding: str = "utf-8") -> str:
+        return self.read_bytes().decode(encoding)
 
     @contextmanager
     def local_copy(self) -> Iterator[Path]:

@@ -18,7 +18,7 @@ RECORDS = f"{WORK}/written"
 
 _KEY = "[0-9a-f]{16}"
 PART_NAMES = rf"part-\d+-{_KEY}\.(parquet|\w+\.arrow)"
-MODEL_NAMES = rf"(vectors|words|passages|arrays|values)-{_KEY}\.(safetensors|json)"
+MODEL_NAMES = rf"(vectors|words|passages|arrays|values)-{_KEY}\.(safetensors|json|bloom)"
 _MODEL = rf"manifest\.json|{MODEL_NAMES}"
 _CORPUS = rf"manifest\.json|\.huggingface\.yaml|(kept|removed|rejected|index)/{PART_NAMES}"
 _RELEASE = (

@@ -13,7 +13,7 @@ def write_csv(rows: Iterable[Sequence[object]], stream: TextIO, separator: str =
 
 
 def save_csv(rows: Iterable[Sequence[object]], file: Location) -> None:
-    """With the mark by which Excel knows UTF-8."""
+    """Write CSV or TSV, with the byte-order mark by which Excel knows UTF-8."""
     with file.create() as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
         write_csv(rows, stream, "\t" if file.name.lower().endswith(".tsv") else ",")
 
@@ -38,15 +38,15 @@ def save_workbook(
     sheet.freeze_panes = "A3"
     for number, column in enumerate(zip_longest(header, *(row for row, _ in rows[:1000])), 1):
         sheet.column_dimensions[get_column_letter(number)].width = min(
-            60, 4 + max(len(str(own)) for own in column)
+            60, 4 + max(len(str(value)) for value in column)
         )
 
     def cell(value: object, style: str) -> object:
-        own = WriteOnlyCell(sheet, None if isinstance(value, str) else value)
+        written = WriteOnlyCell(sheet, None if isinstance(value, str) else value)
         if isinstance(value, str):
-            own.value, own.data_type = ILLEGAL_CHARACTERS_RE.sub(" ", value), "s"
-        own.style = style
-        return own
+            written.value, written.data_type = ILLEGAL_CHARACTERS_RE.sub(" ", value), "s"
+        written.style = style
+        return written
 
     sheet.append([title])
     for row, style in [(header, "head"), *rows]:

@@ -13,6 +13,8 @@ class Format(NamedTuple):
     """It gets the model as `spelt_out` gives it."""
     has_subwords: bool = False
     has_weights: bool = False
+    has_card: bool = False
+    """Whether it is a folder for the Hub, which gets a README."""
 
 
 FORMATS = {
@@ -20,5 +22,5 @@ FORMATS = {
     "word2vec-binary": Format(plain.write_binary),
     "fasttext": Format(fasttext.write, has_subwords=True),
     "projector": Format(plain.write_projector),
-    "model2vec": Format(model2vec.write, has_weights=True),
+    "model2vec": Format(model2vec.write, has_weights=True, has_card=True),
 }

@@ -11,19 +11,34 @@ from unigraphy.embeddings.vectors import weighted_sums
 from unigraphy.storage import Location
 
 MAGIC, VERSION, NEGATIVE_SAMPLING = 793712314, 12, 2
+CBOW, SKIPGRAM = 1, 2
 ROWS_AT_ONCE = 20_000
 
 
 def write(model: Model, out: Location) -> None:
-    s, subwords, (words, dim) = model.settings, model.subwords, model.vectors.shape
-    ngrams = (len(subwords.row_of_bucket), subwords.shortest, subwords.longest) if subwords else (0, 0, 0)
-    learning = s.window, s.epochs, s.min_count, s.negatives, 1, NEGATIVE_SAMPLING, 1 + (s.arch == "skipgram")
+    settings, subwords, (words, dim) = model.settings, model.subwords, model.vectors.shape
+    buckets = len(subwords.row_of_bucket) if subwords else 0
+    arguments = {  # under fastText's names, in its order
+        "dim": dim,
+        "ws": settings.window,
+        "epoch": settings.epochs,
+        "minCount": settings.min_count,
+        "neg": settings.negatives,
+        "wordNgrams": 1,
+        "loss": NEGATIVE_SAMPLING,
+        "model": SKIPGRAM if settings.arch == "skipgram" else CBOW,
+        "bucket": buckets,
+        "minn": subwords.shortest if subwords else 0,
+        "maxn": subwords.longest if subwords else 0,
+        "lrUpdateRate": 100,
+        "t": settings.subsample,
+    }
     with out.create() as draft, draft.open("wb") as stream:
-        stream.write(struct.pack("<14id", MAGIC, VERSION, dim, *learning, *ngrams, 100, s.subsample))
+        stream.write(struct.pack("<14id", MAGIC, VERSION, *arguments.values()))
         stream.write(struct.pack("<3i2q", words, words, 0, model.counts.sum(), -1))
-        for word, count in zip(model.words, model.counts.tolist(), strict=True):
+        for word, count in zip(model.forms, model.counts.tolist(), strict=True):
             stream.write(word.encode() + struct.pack("<xqb", count, 0))
-        stream.write(struct.pack("<B2q", 0, words + ngrams[0], dim))
+        stream.write(struct.pack("<B2q", 0, words + buckets, dim))
         stream.writelines(rows.astype("<f4").tobytes() for rows in _input_rows(model))
         stream.write(struct.pack("<B2q", 0, words, dim))
         stream.truncate(stream.tell() + 4 * words * dim)  # the output rows are zeros
@@ -34,8 +49,8 @@ def _input_rows(model: Model) -> Iterator[np.ndarray]:
     if not (subwords := model.subwords):
         yield model.vectors
         return
-    for start in range(0, len(model.words), ROWS_AT_ONCE):
-        words = model.words[start : start + ROWS_AT_ONCE]
+    for start in range(0, len(model.forms), ROWS_AT_ONCE):
+        words = model.forms[start : start + ROWS_AT_ONCE]
         owners, hashes = ngram_hashes(words, subwords.shortest, subwords.longest)
         rows = subwords.row_of_bucket[hashes[np.argsort(owners, kind="stable")] % len(subwords.row_of_bucket)]
         sizes = np.bincount(owners, minlength=len(words))

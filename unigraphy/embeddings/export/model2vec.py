@@ -14,7 +14,7 @@ MODULES = [("StaticEmbedding", "."), ("Normalize", "1_Normalize")]
 
 def write(model: Model, out: Location) -> None:
     dim, pattern = model.settings.dim, {"Regex": model.normalizer.tokenizer.pattern}
-    vocabulary = {word: place for place, word in enumerate([UNKNOWN, *model.words])}
+    vocabulary = {word: place for place, word in enumerate([UNKNOWN, *model.forms])}
     files = {
         "tokenizer.json": {
             "version": "1.0",

@@ -12,8 +12,8 @@ from unigraphy.embeddings.vectors import unit_length
 def spelt_out(model: Model, has_subwords: bool, has_weights: bool) -> Model:
     """The model that an export is, so that it can be scored too. A text's vector is a plain mean."""
     places: dict[str, int] = {}
-    for place, (word, form) in enumerate(zip(model.words, model.normalizer.forms(model.words), strict=True)):
-        for spelling in [*model.spellings[place], *[word] * (word == form)]:
+    for place, (word, form) in enumerate(zip(model.forms, model.normalizer.forms(model.forms), strict=True)):
+        for spelling in [*model.spellings[place], word] if word == form else model.spellings[place]:
             places.setdefault(unicodedata.normalize("NFC", spelling), place)
     chosen = np.fromiter(places.values(), np.int64)
     vectors = model.vectors
@@ -24,7 +24,7 @@ def spelt_out(model: Model, has_subwords: bool, has_weights: bool) -> Model:
     return replace(
         model,
         settings=settings,
-        words=list(places),
+        forms=list(places),
         spellings=[model.spellings[place][:1] for place in chosen],
         counts=model.counts[chosen],
         vectors=vectors[chosen],

@@ -61,8 +61,8 @@ def _linked_files(
     rows, partners = rows[has_other], partners[has_other]
     others = same_file.partners(place_in_file[partners], random)
 
-    own, same, other = (texts.vectors(side, random) for side in (rows, partners, others))
-    wins = np.einsum("ij,ij->i", own, same - other) > 0
+    anchors, same, other = (texts.vectors(side, random) for side in (rows, partners, others))
+    wins = np.einsum("ij,ij->i", anchors, same - other) > 0
     couples, couple = np.unique(np.sort([files[rows], files[partners]], axis=0), axis=1, return_inverse=True)
     won, tried = np.bincount(couple[wins], minlength=couples.shape[1]), np.bincount(couple)
     first, second = couples[

@@ -8,7 +8,7 @@ from unigraphy.embeddings.recipe.terms import Terms
 
 
 class Pooled:
-    """Its arrays are on the terms' device."""
+    """Texts' vectors, summed from their terms. The arrays are on the terms' device."""
 
     def __init__(self, terms: Terms, words: np.ndarray, owners: np.ndarray, count: int) -> None:
         """Of `count` texts, text `owners[i]` has the term `words[i]`. The owners are in order."""

@@ -31,7 +31,7 @@ class Terms:
         words, dim = model.vectors.shape
         is_rare = vocabulary.word_of_type[:-1] < 0
         rare = vocabulary.forms.filter(is_rare).dictionary_encode()
-        names = model.words + rare.dictionary.to_pylist()
+        names = model.forms + rare.dictionary.to_pylist()
         of_type = vocabulary.word_of_type[:-1].copy()
         of_type[is_rare] = words + rare.indices.to_numpy()
 

@@ -8,11 +8,11 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from unigraphy.arrays import spans
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.recipe.pooling import Pooled
 from unigraphy.embeddings.recipe.terms import Terms
 from unigraphy.embeddings.vocabulary import Vocabulary
-from unigraphy.learning.arrays import spans
 
 LONGEST_TEXT = 80  # words; a longer text is seen a stretch at a time
 STEM = 6  # letters of a translation's word, so that its endings do not split it
@@ -46,9 +46,9 @@ class Texts:
         lengths = np.minimum(room, LONGEST_TEXT)
         starts = self._starts[texts] + first + random.integers(0, room - lengths + 1)
         places, owners = spans(starts, lengths)
-        own = self.terms.of_type[self._ids.take(places, mode="clip")]
+        term_ids = self.terms.of_type[self._ids.take(places, mode="clip")]
         return np.where(
-            (texts < len(self.table))[owners], own, self._foreign.take(places, mode="clip")
+            (texts < len(self.table))[owners], term_ids, self._foreign.take(places, mode="clip")
         ), owners
 
     def vectors(self, texts: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -1,1 +1,1 @@
-"""One module for each way of training. Each has `train(vocabulary, settings, workshop)`."""
+"""One module for each way of training. Each has `train(vocabulary, settings, cache)`."""

@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from unigraphy.embeddings.cache import Checkpoint, TrainingCache
 from unigraphy.embeddings.kernels.simd import LANES
 from unigraphy.embeddings.problems import Epochs
 from unigraphy.embeddings.subwords import Subwords
-from unigraphy.embeddings.workshop import Checkpoint, Workshop
 from unigraphy.errors import UserError
 from unigraphy.progress import Advance, log, track
 from unigraphy.schemas.settings import Settings
@@ -58,9 +58,9 @@ def in_threads(
         pool.shutdown(cancel_futures=True)
 
 
-def run_epochs(start: Callable[[], Epochs], state: Sequence[np.ndarray], workshop: Workshop) -> None:
+def run_epochs(start: Callable[[], Epochs], state: Sequence[np.ndarray], cache: TrainingCache) -> None:
     """Train `state`, going on from the checkpoint of a run that was killed."""
-    settings, checkpoint = workshop.settings, Checkpoint(workshop.checkpoint, state)
+    settings, checkpoint = cache.settings, Checkpoint(cache.checkpoint, state)
     if finished := checkpoint.restore():
         log.warning("%s: going on after epoch %d of %d", settings.model, finished, settings.epochs)
     epochs = start()

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
+from unigraphy.embeddings.cache import Arrays, TrainingCache
 from unigraphy.embeddings.cooccurrence import count_cooccurrences
 from unigraphy.embeddings.kernels.glove import BIAS, fit
 from unigraphy.embeddings.problems import Epochs, GloveProblem
 from unigraphy.embeddings.trainers.common import Trained, in_threads, random_rows, run_epochs
 from unigraphy.embeddings.vocabulary import Vocabulary
-from unigraphy.embeddings.workshop import Arrays, Workshop
 from unigraphy.progress import Advance
 from unigraphy.schemas.settings import Settings
 
@@ -18,19 +18,19 @@ FULL_WEIGHT_COUNT, WEIGHT_EXPONENT = 100, 0.75
 SPAN = 1 << 16
 
 
-def prepare(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Arrays:
-    return workshop.shared("glove", partial(count_cooccurrences, vocabulary, settings.window))
+def prepare(vocabulary: Vocabulary, settings: Settings, cache: TrainingCache) -> Arrays:
+    return cache.shared("glove", partial(count_cooccurrences, vocabulary, settings.window))
 
 
-def train(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Trained:
+def train(vocabulary: Vocabulary, settings: Settings, cache: TrainingCache) -> Trained:
     words, dim = len(vocabulary.words), settings.dim
-    problem = _problem(prepare(vocabulary, settings, workshop), words, settings)
+    problem = _problem(prepare(vocabulary, settings, cache), words, settings)
     start: Callable[[GloveProblem], Epochs] = OnCpu
     if settings.device == "cuda":
         from unigraphy.embeddings.gpu.glove import OnGpu
 
         start = OnGpu
-    run_epochs(partial(start, problem), [problem.vectors, problem.states], workshop)
+    run_epochs(partial(start, problem), [problem.vectors, problem.states], cache)
     return Trained(problem.vectors[:words, :dim] + problem.vectors[words:, :dim])
 
 

@@ -7,16 +7,16 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils.extmath import randomized_svd
 
+from unigraphy.embeddings.cache import Arrays, TrainingCache
 from unigraphy.embeddings.tokens import END
 from unigraphy.embeddings.trainers.common import Trained
 from unigraphy.embeddings.vocabulary import Vocabulary
-from unigraphy.embeddings.workshop import Arrays, Workshop
 from unigraphy.errors import UserError
 from unigraphy.schemas.settings import Settings
 
 
-def train(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Trained:
-    found = prepare(vocabulary, settings, workshop)
+def train(vocabulary: Vocabulary, settings: Settings, cache: TrainingCache) -> Trained:
+    found = prepare(vocabulary, settings, cache)
     rows, words = found["shape"]
     if settings.dim > min(rows, words):
         raise UserError(
@@ -26,8 +26,8 @@ def train(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Tra
     return Trained(found["vectors"][:, : settings.dim])
 
 
-def prepare(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Arrays:
-    return workshop.shared("lsa", partial(_decompose, vocabulary, workshop.rank, settings.seed))
+def prepare(vocabulary: Vocabulary, settings: Settings, cache: TrainingCache) -> Arrays:
+    return cache.shared("lsa", partial(_decompose, vocabulary, cache.rank, settings.seed))
 
 
 def _decompose(vocabulary: Vocabulary, rank: int, seed: int) -> Arrays:

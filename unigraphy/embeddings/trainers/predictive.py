@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from unigraphy.embeddings.cache import TrainingCache
 from unigraphy.embeddings.kernels.bags import sum_bags
 from unigraphy.embeddings.kernels.predictive import AHEAD, STRIDE, Bags, descend
 from unigraphy.embeddings.problems import Epochs, PredictiveProblem
@@ -18,8 +19,8 @@ from unigraphy.embeddings.trainers.common import (
     zero_rows,
 )
 from unigraphy.embeddings.vocabulary import Vocabulary
-from unigraphy.embeddings.workshop import Workshop
 from unigraphy.progress import Advance
+from unigraphy.schemas.model_kinds import SUBWORDS
 from unigraphy.schemas.settings import Settings
 
 SPAN = 1 << 14  # tokens in one piece of work
@@ -55,11 +56,11 @@ class OnCpu(Epochs):
         descend(words, reaches, draws, negatives, p.inputs, p.outputs, p.bags, ring, lag, rate)
 
 
-def train(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Trained:
+def train(vocabulary: Vocabulary, settings: Settings, cache: TrainingCache) -> Trained:
     random = np.random.default_rng(settings.seed)
     words, dim = len(vocabulary.words), settings.dim
     owners, hashes = np.zeros(0, np.int32), np.zeros(0, np.uint32)
-    if settings.model == "fasttext":
+    if settings.has(SUBWORDS):
         owners, hashes = ngram_hashes(vocabulary.words, settings.min_ngram, settings.max_ngram)
     bags, row_of_bucket, merged = _bags(words, owners, hashes, random)
     inputs, outputs = random_rows(len(merged), dim, 1 / dim, random), zero_rows(words, dim)
@@ -73,10 +74,10 @@ def train(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Tra
         from unigraphy.embeddings.gpu.predictive import OnGpu
 
         start = OnGpu
-    run_epochs(partial(start, problem), [inputs, outputs], workshop)
+    run_epochs(partial(start, problem), [inputs, outputs], cache)
 
     sum_bags(np.arange(words), bags, inputs, outputs)
-    if settings.model != "fasttext":
+    if not settings.has(SUBWORDS):
         return Trained(outputs[:, :dim])
     subwords = Subwords(
         settings.min_ngram, settings.max_ngram, row_of_bucket, np.unique(hashes), inputs[:, :dim]

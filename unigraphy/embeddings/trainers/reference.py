@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
+from unigraphy.embeddings.cache import TrainingCache
 from unigraphy.embeddings.subwords import Subwords, bucket_count, ngram_hashes
 from unigraphy.embeddings.trainers.common import Trained, check_finite, diverged
 from unigraphy.embeddings.vocabulary import Vocabulary
-from unigraphy.embeddings.workshop import Workshop
 from unigraphy.schemas.settings import Settings
 
 GENSIM_LONGEST_ROW = 10_000  # it drops the rest of a longer row
 FASTTEXT_THREADS = 10  # with fewer, fastText 0.9.3 leaves part of its matrix uninitialized
 
 
-def train(vocabulary: Vocabulary, settings: Settings, workshop: Workshop) -> Trained:
+def train(vocabulary: Vocabulary, settings: Settings, cache: TrainingCache) -> Trained:
     trained = (_glove if settings.model == "glove" else _from_text_file)(vocabulary, settings)
     check_finite(trained.vectors, settings)
     return trained

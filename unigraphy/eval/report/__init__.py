@@ -9,7 +9,7 @@ from unigraphy.eval.benchmarks import Benchmark, Parallel
 from unigraphy.eval.report import views
 from unigraphy.eval.report.templating import render
 from unigraphy.schemas.manifests import CorpusManifest
-from unigraphy.schemas.scores import Standing, verdict
+from unigraphy.schemas.scores import LeaderboardRow, verdict
 from unigraphy.schemas.settings import Settings
 from unigraphy.schemas.statistics import Statistics, WordTypes
 
@@ -20,7 +20,7 @@ class Report:
     corpus: CorpusManifest
     statistics: Statistics
     benchmarks: Sequence[Benchmark]
-    standings: Sequence[Standing]
+    leaderboard: Sequence[LeaderboardRow]
     grid: Mapping[str, Settings]
     shown: str | None
     model: Model | None

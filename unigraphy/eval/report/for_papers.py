@@ -1,4 +1,4 @@
-"""The standings as a spreadsheet, a LaTeX table and a figure."""
+"""The leaderboard as a spreadsheet, a LaTeX table and a figure."""
 
 import io
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from unigraphy.errors import UserError
 from unigraphy.eval.report.templating import render
-from unigraphy.schemas.scores import Standing
+from unigraphy.schemas.scores import LeaderboardRow
 from unigraphy.storage import Location
 from unigraphy.storage.ownership import check_free
 from unigraphy.storage.sheets import write_csv
@@ -21,58 +21,63 @@ _IN_LATEX = str.maketrans(
 )
 
 
-def as_csv(standings: Sequence[Standing]) -> str:
-    """With the mark by which Excel knows UTF-8."""
+def as_csv(leaderboard: Sequence[LeaderboardRow]) -> str:
+    """The leaderboard as CSV, with the byte-order mark by which Excel knows UTF-8."""
     rows = [
         [
             *(getattr(one, name) for name in _COLUMNS),
             *((one.behind.low, one.behind.high) if one.behind else ("", "")),
         ]
-        for one in standings
+        for one in leaderboard
     ]
     write_csv([[*_COLUMNS, "behind_low", "behind_high"], *rows], stream := io.StringIO())
     return "\ufeff" + stream.getvalue()
 
 
-def as_latex(standings: Sequence[Standing]) -> str:
+def as_latex(leaderboard: Sequence[LeaderboardRow]) -> str:
     """A row for each model, with the baselines last, and a column for each benchmark."""
-    columns = _by_benchmark(standings)
+    columns = _by_benchmark(leaderboard)
     head = [f"{_text(name)} ({_SYMBOLS[ranked[0].metric]})" for name, ranked in columns.items()]
     lines = [r"\begin{tabular}{l" + "r" * len(columns) + "}", r"\toprule", _row(["Model", *head])]
     for is_baseline in (False, True):
         lines.append(r"\midrule")
-        for model in dict.fromkeys(one.model for one in standings if one.baseline == is_baseline):
+        for model in dict.fromkeys(one.model for one in leaderboard if one.baseline == is_baseline):
             cells = [
-                next((_cell(one, own) for one in own if one.model == model), "") for own in columns.values()
+                next((_cell(one, rows) for one in rows if one.model == model), "")
+                for rows in columns.values()
             ]
             lines.append(_row([_text(model), *cells]))
     note = r"% Needs \usepackage{booktabs}. Bold: not told apart from the first. In brackets: 95%."
     return "\n".join([note, *lines, r"\bottomrule", r"\end{tabular}", ""])
 
 
-def as_svg(standings: Sequence[Standing]) -> str:
-    return render("scores.svg", standings=standings, benchmarks=_by_benchmark(standings))
+def as_svg(leaderboard: Sequence[LeaderboardRow]) -> str:
+    return render("scores.svg", leaderboard=leaderboard, benchmarks=_by_benchmark(leaderboard))
 
 
-FORMATS: dict[str, Callable[[Sequence[Standing]], str]] = {"csv": as_csv, "tex": as_latex, "svg": as_svg}
+FORMATS: dict[str, Callable[[Sequence[LeaderboardRow]], str]] = {
+    "csv": as_csv,
+    "tex": as_latex,
+    "svg": as_svg,
+}
 
 
-def writer_for(file: Location) -> Callable[[Sequence[Standing]], str]:
+def writer_for(file: Location) -> Callable[[Sequence[LeaderboardRow]], str]:
     if (ending := file.name.rpartition(".")[2].lower()) not in FORMATS:
         raise UserError(f"{file} must end in .{', .'.join(FORMATS)}.")
     check_free(file)
     return FORMATS[ending]
 
 
-def _by_benchmark(standings: Sequence[Standing]) -> dict[str, list[Standing]]:
+def _by_benchmark(leaderboard: Sequence[LeaderboardRow]) -> dict[str, list[LeaderboardRow]]:
     return {
-        name: [one for one in standings if one.benchmark == name]
-        for name in dict.fromkeys(o.benchmark for o in standings)
+        name: [one for one in leaderboard if one.benchmark == name]
+        for name in dict.fromkeys(o.benchmark for o in leaderboard)
     }
 
 
-def _cell(one: Standing, ranked: Sequence[Standing]) -> str:
-    leader = next((own.behind.other for own in ranked if own.behind), None)
+def _cell(one: LeaderboardRow, ranked: Sequence[LeaderboardRow]) -> str:
+    leader = next((row.behind.other for row in ranked if row.behind), None)
     leads = not one.behind.is_clear if one.behind else one.model == leader
     score = rf"\mathbf{{{one.score:.3f}}}" if leads else f"{one.score:.3f}"
     faults = [

@@ -9,10 +9,15 @@ import numpy as np
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.vectors import unit_length
 from unigraphy.eval.benchmarks import Parallel
-from unigraphy.schemas.scores import Standing
+from unigraphy.schemas.model_kinds import MODEL_KINDS, NEGATIVE_SAMPLING
+from unigraphy.schemas.scores import LeaderboardRow
 from unigraphy.schemas.settings import Settings
 
-KINDS = ["fasttext skipgram", "fasttext cbow", "word2vec skipgram", "word2vec cbow", "glove", "lsa"]
+KINDS = [
+    f"{name} {arch}".strip()
+    for name, kind in MODEL_KINDS.items()
+    for arch in (("skipgram", "cbow") if NEGATIVE_SAMPLING in kind.traits else ("",))
+]
 MOST_VARIETIES = 40  # in a table of retrieval that can still be read
 MAP_WIDTH, MAP_HEIGHT, MAP_WORDS = 900, 560, 260
 
@@ -20,15 +25,15 @@ MAP_WIDTH, MAP_HEIGHT, MAP_WORDS = 900, 560, 260
 class Series(NamedTuple):
     label: str
     kind: int
-    """Its place in `KINDS`."""
+    """The place of its kind of model in `KINDS`, which decides its colour."""
     is_raw: bool
     points: list[tuple[float, float]]
 
 
-def by_dimension(standings: Sequence[Standing], grid: Mapping[str, Settings]) -> list[Series]:
+def by_dimension(leaderboard: Sequence[LeaderboardRow], grid: Mapping[str, Settings]) -> list[Series]:
     """A line of (dimensions, score) for each set of models that differ in nothing else."""
     lines = defaultdict(list)
-    for one in (one for one in standings if one.model in grid):
+    for one in (one for one in leaderboard if one.model in grid):
         lines[_without(grid[one.model], "dim", "seed")].append((grid[one.model], one))
     return [
         _series(found[0][0], sorted((settings.dim, one.score) for settings, one in found))
@@ -37,21 +42,21 @@ def by_dimension(standings: Sequence[Standing], grid: Mapping[str, Settings]) ->
     ]
 
 
-def raw_against_unified(standings: Sequence[Standing], grid: Mapping[str, Settings]) -> list[Series]:
+def raw_against_unified(leaderboard: Sequence[LeaderboardRow], grid: Mapping[str, Settings]) -> list[Series]:
     """A point of (raw score, unified score) for each model that was also trained on the text as written."""
     alike = {
         one.model: _without(grid[one.model], "form", "with_duplicates", "seed")
-        for one in standings
+        for one in leaderboard
         if one.model in grid
     }
     raw = {
         alike[one.model]: one.score
-        for one in standings
+        for one in leaderboard
         if one.model in grid and grid[one.model].form == "none"
     }
     return [
         _series(grid[one.model], [(raw[alike[one.model]], one.score)])
-        for one in standings
+        for one in leaderboard
         if alike.get(one.model) in raw and grid[one.model].form != "none"
     ]
 
@@ -85,7 +90,7 @@ def word_map(model: Model) -> list[tuple[str, int, int]]:
     """Common words where t-SNE puts them, without those that would cover a commoner one."""
     from sklearn.manifold import TSNE
 
-    chosen = [at for at, word in enumerate(model.words[: 2 * MAP_WORDS]) if len(word) > 2][:MAP_WORDS]
+    chosen = [at for at, word in enumerate(model.forms[: 2 * MAP_WORDS]) if len(word) > 2][:MAP_WORDS]
     if len(chosen) < 5:
         return []
     projection = TSNE(

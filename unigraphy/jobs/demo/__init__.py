@@ -9,7 +9,7 @@ from pathlib import Path
 
 from unigraphy.errors import UserError
 from unigraphy.eval.files import RANKING
-from unigraphy.jobs.resolve import JOB_OUTPUTS
+from unigraphy.jobs.plan import JOB_OUTPUTS
 from unigraphy.jobs.run import Outcome, run
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.output import claim
@@ -35,6 +35,12 @@ def axolotl_rows() -> list[list[str]]:
 
 
 def run_demo(out: PathLike = "demo", workers: int | None = None) -> Outcome:
+    """Run a whole job on the bundled Axolotl corpus.
+
+    Args:
+        out: The folder for its job file, its texts and its results.
+        workers: How many cores to use. The default is all.
+    """
     return run(write_demo(out), workers=workers)
 
 

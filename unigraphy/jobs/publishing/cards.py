@@ -9,6 +9,7 @@ import jinja2
 import yaml
 
 from unigraphy import __version__
+from unigraphy.embeddings.model import Model
 from unigraphy.jobs.publishing.licences import closed_sources
 from unigraphy.schemas.manifests import CorpusManifest, ModelManifest
 from unigraphy.schemas.scores import Score
@@ -16,7 +17,7 @@ from unigraphy.schemas.tables import dataset_configs
 
 
 def model_card(
-    model: ModelManifest, name: str, scores: Sequence[Score], losses: Sequence[str] | None = None
+    model: Model | ModelManifest, name: str, scores: Sequence[Score], losses: Sequence[str] | None = None
 ) -> str:
     """With `losses`, the card is that of a model2vec export."""
     results = [
@@ -34,7 +35,8 @@ def model_card(
     header |= {"pipeline_tag": "feature-extraction"} | (
         {"model-index": [{"name": name, "results": results}]} if results else {}
     )
-    return _card("model.md", model, header, name=name, scores=scores, losses=losses)
+    settings = model.settings.values() if isinstance(model, Model) else model.settings
+    return _card("model.md", model, header, name=name, settings=settings, scores=scores, losses=losses)
 
 
 def _identifier(name: str) -> str:
@@ -48,7 +50,7 @@ def corpus_card(corpus: CorpusManifest, name: str, columns: Sequence[str]) -> st
 
 
 def _card(
-    template: str, manifest: ModelManifest | CorpusManifest, header: dict[str, Any], **values: Any
+    template: str, manifest: Model | ModelManifest | CorpusManifest, header: dict[str, Any], **values: Any
 ) -> str:
     languages = [code for code in manifest.profile.languages if re.fullmatch("[a-z]{2,3}", code)]
     header = ({"language": languages} if languages else {}) | {"tags": ["unigraphy"]} | header

@@ -1,18 +1,21 @@
 """What goes up, and whether it may."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.store import shared_manifest
 from unigraphy.errors import UserError, unknown
+from unigraphy.jobs.plan import is_job_file
 from unigraphy.jobs.publishing.cards import corpus_card, model_card
 from unigraphy.jobs.publishing.licences import closed_sources, described
 from unigraphy.jobs.publishing.records import record_publication
 from unigraphy.jobs.releases import Releases
-from unigraphy.jobs.resolve import is_job_file
 from unigraphy.pipelines.corpus.sharing import shared_columns, source_columns, write_shared
 from unigraphy.pipelines.corpus.stored import Corpus
+from unigraphy.results import Grid, Result, Section
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.job import Publication
 from unigraphy.schemas.manifests import CorpusManifest, ModelManifest
@@ -23,21 +26,31 @@ from unigraphy.storage.hub import Repository
 from unigraphy.storage.ownership import MANIFEST, kind_of
 
 
-@dataclass(frozen=True)
-class Published:
+@dataclass(frozen=True, repr=False)
+class Published(Result):
     files: dict[str, int]
     """What goes up, with its size."""
     tag: str
     card: str
     is_new: bool
     columns: list[str] = field(default_factory=list)
-    """Those of a corpus that go up."""
+    """The columns of a corpus that go up."""
     withheld: list[str] = field(default_factory=list)
     """The sources' own columns that do not."""
 
+    def records(self) -> list[dict[str, Any]]:
+        return [{"file": name, "bytes": size} for name, size in self.files.items()]
+
+    def sections(self) -> Iterator[Section]:
+        yield Grid(("File", "Bytes"), [(name, f"{size:,}") for name, size in self.files.items()])
+        if self.columns:
+            yield f"Columns: {', '.join(self.columns)}"
+        if self.withheld:
+            yield f"Left out, unless --column names them: {', '.join(self.withheld)}"
+
 
 def publish(
-    source: PathLike | Location,
+    source: Model | PathLike,
     repository: str,
     *,
     release: int | None = None,
@@ -52,7 +65,7 @@ def publish(
     """Send a model, or the kept rows of a corpus, to the Hugging Face Hub.
 
     Args:
-        source: A job's file or output, or else a model's or a corpus's own folder.
+        source: A job's file or output, or else a model, a corpus, or the folder of one.
         repository: As in `owner/name`.
         release: Which of the job's releases. The default is the latest.
         tag: The commit's tag. The default is `release-N`.
@@ -63,13 +76,18 @@ def publish(
         public: Make the repository public, or write to one that is.
         despite_licences: Make a model public even if a source's licence forbids sharing.
     """
-    options = {"model": model, "corpus": corpus, "columns": columns, "public": public}
+    options = {
+        "model": model,
+        "corpus": corpus or isinstance(source, Corpus),
+        "columns": columns,
+        "public": public,
+    }
     how = check(Publication, {"repository": repository, "despite_licences": despite_licences, **options})
-    folder, number, scores = _chosen(source, release, how)
-    manifest = CorpusManifest.open(folder) if how.corpus else ModelManifest.open(folder)
-    _check_licences(manifest, how)
-
     with tempfile.TemporaryDirectory() as scratch:
+        stored = source.save(scratch) if isinstance(source, Model) else source
+        folder, number, scores = _chosen(stored, release, how)
+        manifest = CorpusManifest.open(folder) if how.corpus else ModelManifest.open(folder)
+        _check_licences(manifest, how)
         sent, withheld, files = list[str](), list[str](), folder
         if isinstance(manifest, CorpusManifest):
             whole, files = Corpus(folder, manifest), Location.parse(scratch)
@@ -91,7 +109,7 @@ def publish(
 
 
 def _chosen(
-    source: PathLike | Location, release: int | None, how: Publication
+    source: PathLike, release: int | None, how: Publication
 ) -> tuple[Location, int | None, list[Score]]:
     """The folder to send; and if it is part of a job's release, that one's number and the model's scores."""
     folder = Location.parse(source)

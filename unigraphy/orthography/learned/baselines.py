@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Self
 
-from unigraphy.orthography.learned.lesson import Lesson
+from unigraphy.orthography.learned.data import TrainingData
 from unigraphy.orthography.learned.units import Unit
 
 
@@ -17,8 +17,8 @@ class Memorized:
     forms: dict[str, str]
 
     @classmethod
-    def learn(cls, lesson: Lesson) -> Self:
-        counts = Counter(chain.from_iterable(lesson.passages))
+    def learn(cls, data: TrainingData) -> Self:
+        counts = Counter(chain.from_iterable(data.passages))
         return cls(dict(unit for unit, _ in reversed(counts.most_common())))
 
     def units(self, sentences: Sequence[Sequence[str]]) -> list[list[Unit]]:
@@ -27,5 +27,5 @@ class Memorized:
 
 class Unchanged(Memorized):
     @classmethod
-    def learn(cls, lesson: Lesson) -> Self:
+    def learn(cls, data: TrainingData) -> Self:
         return cls({})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from unigraphy.learning.arrays import spans
+from unigraphy.arrays import spans
 
 LONGEST_CHUNK = 4
 LONGEST_WORD = 60
@@ -26,7 +26,7 @@ def align_chunks(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], list
             by_length[len(original)].append((original, standard))
     letters: dict[str, int] = {}
     pieces = {"": 0}
-    lattices = [_Lattice(own, letters, pieces) for own in by_length.values()]
+    lattices = [_Lattice(same_length, letters, pieces) for same_length in by_length.values()]
 
     odds = np.tile([0.03 ** max(1, len(piece)) for piece in pieces] + [0], (len(letters), 1))
     copies, copied = np.zeros(odds.shape), Counter("".join(same))

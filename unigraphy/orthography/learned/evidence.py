@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from unigraphy.learning.arrays import Counts, combine, hashes, numbered, shifted, sizes_of, spans
+from unigraphy.arrays import Counts, combine, hashes, numbered, shifted, sizes_of, spans
 from unigraphy.orthography.learned.chunks import LONGEST_WORD, Chunk
 from unigraphy.orthography.learned.ngrams import FIRST_SYMBOL, Ngrams
 from unigraphy.orthography.learned.transducer import Guess, Transducer
@@ -28,7 +28,7 @@ class Choices(NamedTuple):
     """A row for each candidate of each word that has several, in the order of the words."""
 
     likeliest: list[str]
-    """For every word, before its context is weighed."""
+    """Each word's likeliest standard form, before its context is weighed."""
     words: np.ndarray
     forms: list[str]
     features: np.ndarray
@@ -43,7 +43,7 @@ class Evidence:
     """Standard forms from outside the pairs."""
     transducer: Transducer
     spelling: Ngrams
-    """Of the letters of standard forms."""
+    """An n-gram model of the letters of standard forms."""
     neighbours: Counts
 
     @classmethod
@@ -58,8 +58,8 @@ class Evidence:
         views = _views([standard for sentence in sentences for _, standard in sentence])
         keys = [
             key
-            for way, own, other in _neighbourhoods(views, views, sizes_of(sentences))
-            for key in (combine(way, own, other), combine(way + 1, own), combine(way + 2, other))
+            for way, focus, other in _neighbourhoods(views, views, sizes_of(sentences))
+            for key in (combine(way, focus, other), combine(way + 1, focus), combine(way + 2, other))
         ]
         return cls(
             dict(memory),
@@ -97,8 +97,8 @@ class Evidence:
         rare = [word for word in words if self._is_worth_guessing(word)]
         guesses = dict(zip(rare, self.transducer.guesses(rare), strict=True))
         weighed = [self._weigh(word, guesses.get(word, [])) for word in words]
-        forms, counts = [form for own in weighed for form in own], sizes_of(weighed)
-        features = np.array([row for own in weighed for row in own.values()], np.float32)
+        forms, counts = [form for candidates in weighed for form in candidates], sizes_of(weighed)
+        features = np.array([row for candidates in weighed for row in candidates.values()], np.float32)
         features[:, :2] = np.minimum(features[:, :2], FAR_BEHIND) / 4
         spelt = self.spelling.score([_symbols(form[:LONGEST_WORD]) for form in forms])
         spelt -= np.repeat(spelt[np.cumsum(counts) - counts], counts)
@@ -132,13 +132,15 @@ class Evidence:
             ]
         return rows
 
-    def _fit(self, way: int, own: np.ndarray, other: np.ndarray, rows: np.ndarray, words: np.ndarray) -> list:
+    def _fit(
+        self, way: int, focus: np.ndarray, other: np.ndarray, rows: np.ndarray, words: np.ndarray
+    ) -> list:
         """How much likelier than chance each form and its word's neighbour were together, and if ever."""
         counts = (
-            self.neighbours[combine(way + 1, own)][rows] * self.neighbours[combine(way + 2, other)][words]
+            self.neighbours[combine(way + 1, focus)][rows] * self.neighbours[combine(way + 2, other)][words]
         )
         together, may_be = np.zeros(len(rows), np.float32), np.flatnonzero(counts)
-        together[may_be] = self.neighbours[combine(way, own[rows[may_be]], other[words[may_be]])]
+        together[may_be] = self.neighbours[combine(way, focus[rows[may_be]], other[words[may_be]])]
         return [np.log((together + 0.5) / (counts / self._total + 0.5)), together > 0]
 
     @cached_property
@@ -168,11 +170,11 @@ def _views(forms: Sequence[str]) -> np.ndarray:
 
 
 def _cues(
-    own: np.ndarray, around: np.ndarray, written: np.ndarray, sizes: np.ndarray, words: np.ndarray
+    focus: np.ndarray, around: np.ndarray, written: np.ndarray, sizes: np.ndarray, words: np.ndarray
 ) -> np.ndarray:
     """From the views of each candidate, of each word's likeliest form, and of each word as written."""
-    whole, ending, last = own
-    cues = list(zip(own, written[:, words], strict=True))
+    whole, ending, last = focus
+    cues = list(zip(focus, written[:, words], strict=True))
     for by in (-1, 1):
         next_form, next_ending = (shifted(view, sizes, by)[words] for view in around[:2])
         cues += [(whole, next_form), (whole, next_ending), (ending, next_form), (ending, next_ending)]
@@ -183,9 +185,9 @@ def _cues(
 
 
 def _neighbourhoods(
-    own: np.ndarray, around: np.ndarray, sizes: np.ndarray
+    focus: np.ndarray, around: np.ndarray, sizes: np.ndarray
 ) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
     """For each way to see a form and a neighbour: the first of its three templates, and the two views."""
     ways = [(by, *views) for by in (-1, 1) for views in ((0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 2))]
     for number, (by, mine, theirs) in enumerate(ways):
-        yield 3 * number, own[mine], shifted(around[theirs], sizes, by)
+        yield 3 * number, focus[mine], shifted(around[theirs], sizes, by)

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from unigraphy.learning.arrays import find, sizes_of, spans
+from unigraphy.arrays import find, sizes_of, spans
 
 END, UNKNOWN, FIRST_SYMBOL = 0, 1, 2
 _START = 1  # the state after END, which also stands before each sequence

@@ -7,9 +7,9 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from unigraphy.errors import UserError
+from unigraphy.formats.rows import SENTENCE, TableRow, as_number, first_column, read_columns
 from unigraphy.orthography.learned.units import Unit, units
 from unigraphy.progress import log
-from unigraphy.readers.rows import SENTENCE, TableRow, as_number, first_column, read_columns
 from unigraphy.storage import Location
 
 ORIGINAL = ("original", "orig", "variant", "variante", "historical", "input", "text", "word", "source")
@@ -30,12 +30,12 @@ def read_pairs(file: Location, name: str, original: str | None, standard: str | 
     sentence = first_column([pairs[0][0]], SENTENCE)
     run = min(len(pairs) // 100 + 1, LONGEST_RUN)  # short enough to fill the folds
     passages = []
-    for (source, variety, number), same in groupby(pairs, lambda own: _belonging(own[0], sentence)):
-        found = [_units(*own) for own in same]
+    for (source, variety, number), same in groupby(pairs, lambda pair: _belonging(pair[0], sentence)):
+        found = [_units(*pair) for pair in same]
         are_sentences = sum(map(len, found)) > 2 * len(found)
         size = len(found) if number else 1 if are_sentences else run
         runs = (found[start : start + size] for start in range(0, len(found), size))
-        passages += [Passage(list(chain(*own)), source or name, variety) for own in runs]
+        passages += [Passage(list(chain(*pairs_of_run)), source or name, variety) for pairs_of_run in runs]
     return passages
 
 

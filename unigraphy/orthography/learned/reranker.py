@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from unigraphy.learning.arrays import spans
+from unigraphy.arrays import spans
 
 HIDDEN = 32
 CUE_BITS = 21
@@ -25,7 +25,7 @@ class Reranker:
     outer: np.ndarray
     direct: np.ndarray
     weights: np.ndarray
-    """Of the cues, by their hashes' last bits."""
+    """A weight for each context feature, found by the last bits of its hash."""
 
     @classmethod
     def learn(cls, words: np.ndarray, features: np.ndarray, cues: np.ndarray, is_right: np.ndarray) -> Self:

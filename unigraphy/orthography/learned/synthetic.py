@@ -16,13 +16,13 @@ def with_error(text: str, kind: str, random: Random) -> str:
     if not places:
         return text
     at, other = random.choice(places), text[random.choice(letters)]
-    own, following = text[at], text[at + 1 : at + 2]
+    letter, following = text[at], text[at + 1 : at + 2]
     new = {
         "deletion": following,
-        "insertion": other + own + following,
-        "transposition": following + own,
+        "insertion": other + letter + following,
+        "transposition": following + letter,
         "substitution": other + following,
         "fusing": following,
-        "splitting": f"{own} {following}",
+        "splitting": f"{letter} {following}",
     }
     return text[:at] + new[kind] + text[at + 2 :]

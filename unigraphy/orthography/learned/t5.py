@@ -1,6 +1,6 @@
 """A sentence normalizer: T5, taught to undo synthetic errors and then real ones.
 
-It reads and writes a letter at a time, with a vocabulary of the lesson's own letters. T5's own
+It reads and writes a letter at a time, with a vocabulary of the data's own letters. T5's own
 tokenizer would turn ſ into s and ā into nothing.
 """
 
@@ -13,12 +13,12 @@ from itertools import chain, groupby
 from random import Random
 from typing import Any, Self
 
-from unigraphy.learning import networks
-from unigraphy.learning.networks import Batch, Network
-from unigraphy.orthography.learned.lesson import Lesson, sides
+from unigraphy.orthography.learned.data import TrainingData, sides
 from unigraphy.orthography.learned.synthetic import KINDS, with_error
 from unigraphy.orthography.learned.units import TOKEN, Unit, is_plausible, units
 from unigraphy.progress import track
+from unigraphy.supervised import networks
+from unigraphy.supervised.networks import Batch, Network
 
 BASE, HEAD = "google-t5/t5-small", "T5ForConditionalGeneration"
 END, FIRST_LETTER = 1, 2  # T5 pads with 0
@@ -37,24 +37,26 @@ class T5:
     network: Network
 
     @classmethod
-    def learn(cls, lesson: Lesson) -> Self:
-        clean = [[(word, word) for word in TOKEN.findall(text)] for text in lesson.standard_texts]
-        pairs = [text for passage in lesson.passages for text in sides(passage)]
-        letters = "".join(sorted({" ", *chain(*pairs, *lesson.standard_texts)}))
-        tuning = lesson.tuning
-        module, tokenizer = networks.pretrained(tuning.base or BASE, HEAD, tuning.seed, dropout_rate=0.0)
+    def learn(cls, data: TrainingData) -> Self:
+        clean = [[(word, word) for word in TOKEN.findall(text)] for text in data.standard_texts]
+        pairs = [text for passage in data.passages for text in sides(passage)]
+        letters = "".join(sorted({" ", *chain(*pairs, *data.standard_texts)}))
+        hyperparameters = data.hyperparameters
+        module, tokenizer = networks.pretrained(
+            hyperparameters.base or BASE, HEAD, hyperparameters.seed, dropout_rate=0.0
+        )
         vocabulary = tokenizer.get_vocab()
         _keep_letters(module, vocabulary, letters)
-        changed = {letter for unit in chain(*lesson.passages) for letter in _lost(unit)}
+        changed = {letter for unit in chain(*data.passages) for letter in _lost(unit)}
         lasting = "".join(sorted(set(letters) - vocabulary.keys() - changed - {" "}))
-        module.to(networks.choose_device(tuning.device))
-        steps = tuning.steps or max(LEAST_STEPS, EPOCHS * sum(map(len, pairs[::2])) // BATCH_LETTERS)
+        module.to(networks.choose_device(hyperparameters.device))
+        steps = hyperparameters.steps or max(LEAST_STEPS, EPOCHS * sum(map(len, pairs[::2])) // BATCH_LETTERS)
 
         def batches() -> Iterator[Batch]:
-            random, standard = Random(tuning.seed), [*lesson.passages, *filter(None, clean)]
+            random, standard = Random(hyperparameters.seed), [*data.passages, *filter(None, clean)]
             for step in range(steps):
                 is_synthetic = step < SYNTHETIC_SHARE * steps
-                texts = _draw(standard if is_synthetic else lesson.passages, random)
+                texts = _draw(standard if is_synthetic else data.passages, random)
                 if is_synthetic:
                     texts = [(with_error(new, random.choice(KINDS), random), new) for _, new in texts]
                 old, new = ([_encode(text, letters) for text in side] for side in zip(*texts, strict=True))
@@ -65,14 +67,14 @@ class T5:
         return cls(letters, lasting, networks.fine_tune(module, batches(), steps, RATE))
 
     def units(self, sentences: Sequence[Sequence[str]]) -> list[list[Unit]]:
-        """A word with a letter that the lesson lacked stays as it is, and so does what T5 garbles."""
+        """A word with a letter that the data lacked stays as it is, and so does what T5 garbles."""
         pieces = [[*self._pieces(words)] for words in sentences]
         respelt = self._generate(
-            sorted({text for own in pieces for text in own if self._can_read(text)}, key=len)
+            sorted({text for texts in pieces for text in texts if self._can_read(text)}, key=len)
         )
         return [
-            [self._whole(unit) for text in own for unit in units(text, respelt.get(text, text))]
-            for own in pieces
+            [self._whole(unit) for text in texts for unit in units(text, respelt.get(text, text))]
+            for texts in pieces
         ]
 
     def _whole(self, unit: Unit) -> Unit:
@@ -121,12 +123,17 @@ def _keep_letters(module: Any, vocabulary: dict[str, int], letters: str) -> None
     rows = [
         0,
         END,
-        *(vocabulary.get(own, vocabulary.get(base, 2)) for own, base in zip(letters, bases, strict=True)),
+        *(
+            vocabulary.get(letter, vocabulary.get(base, 2))
+            for letter, base in zip(letters, bases, strict=True)
+        ),
     ]
     layers = (module.get_input_embeddings, module.get_output_embeddings)
     kept = [layer().weight.detach()[rows] for layer in layers]
     module.resize_token_embeddings(len(rows))
-    is_new = torch.tensor([False, False, *(own not in vocabulary and own != " " for own in letters)])[:, None]
+    is_new = torch.tensor(
+        [False, False, *(letter not in vocabulary and letter != " " for letter in letters)]
+    )[:, None]
     for layer, vectors in zip(layers, kept, strict=True):
         layer().weight.data.copy_(vectors + is_new * vectors.std() * torch.randn_like(vectors))
 

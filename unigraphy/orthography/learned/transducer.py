@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from unigraphy.learning.arrays import sizes_of, spans
+from unigraphy.arrays import sizes_of, spans
 from unigraphy.orthography.learned.chunks import Chunk
 from unigraphy.orthography.learned.ngrams import END, FIRST_SYMBOL, MAX_ORDER, UNKNOWN, Ngrams
 

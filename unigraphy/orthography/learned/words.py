@@ -9,10 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from unigraphy.learning.arrays import cut, sizes_of
+from unigraphy.arrays import cut, sizes_of
 from unigraphy.orthography.learned.chunks import align_chunks
+from unigraphy.orthography.learned.data import TrainingData
 from unigraphy.orthography.learned.evidence import Evidence
-from unigraphy.orthography.learned.lesson import Lesson
 from unigraphy.orthography.learned.reranker import Reranker
 from unigraphy.orthography.learned.units import TOKEN, Unit
 
@@ -30,14 +30,17 @@ class WordModel:
     """Words that are oftener respelt together than apart."""
 
     @classmethod
-    def learn(cls, lesson: Lesson) -> Self:
+    def learn(cls, data: TrainingData) -> Self:
         """The reranker learns from passages that the evidence has not seen, as new text will be."""
-        passages, folds = lesson.passages, max(FOLDS, len(lesson.passages) // MOST_HELD_OUT)
+        passages, folds = data.passages, max(FOLDS, len(data.passages) // MOST_HELD_OUT)
         aligned = align_chunks(list(dict.fromkeys(chain.from_iterable(passages))))
-        lexicon = sorted({word for text in lesson.standard_texts for word in TOKEN.findall(text)})
+        lexicon = sorted({word for text in data.standard_texts for word in TOKEN.findall(text)})
         trials, offset = [], 0
         for fold in range(min(FOLDS, len(passages))):
-            held, rest = passages[fold::folds], [own for at, own in enumerate(passages) if at % folds != fold]
+            held, rest = (
+                passages[fold::folds],
+                [passage for at, passage in enumerate(passages) if at % folds != fold],
+            )
             held = [*held, *([unit] for passage in held[::ALONE] for unit in passage)]
             originals = [[original for original, _ in passage] for passage in held]
             choices = Evidence.gather(rest or held, aligned, lexicon).choices(originals)
@@ -63,7 +66,9 @@ class WordModel:
         found, at = [], 0
         while at < len(words):
             fitting = (
-                own for own in self._by_first_word.get(words[at], ()) if own == words[at : at + len(own)]
+                phrase
+                for phrase in self._by_first_word.get(words[at], ())
+                if phrase == words[at : at + len(phrase)]
             )
             phrase = next(fitting, words[at : at + 1])
             found.append(" ".join(phrase))

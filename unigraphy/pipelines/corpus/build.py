@@ -7,7 +7,7 @@ from functools import partial
 
 from unigraphy.errors import UserError
 from unigraphy.pipelines.corpus import decontamination, deduplicating, matching, normalizing, reading, writing
-from unigraphy.pipelines.corpus.plan import Build, Recipe
+from unigraphy.pipelines.corpus.plan import Build, CorpusSpec
 from unigraphy.pipelines.corpus.shards import layout, stored_files
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.pipelines.engines import Engine, Step
@@ -16,7 +16,7 @@ from unigraphy.schemas.manifests import CorpusManifest, SourceSummary
 from unigraphy.schemas.tables import BENCHMARK, DATASETS_FILE, DUPLICATE, INDEX, SCHEMAS, dataset_configs
 from unigraphy.storage import Location
 from unigraphy.storage.keys import file_digests
-from unigraphy.storage.output import MANIFEST, sweep
+from unigraphy.storage.output import sweep
 from unigraphy.storage.ownership import PART_NAMES
 
 STEPS = {
@@ -29,21 +29,18 @@ STEPS = {
 }
 
 
-def build_corpus(recipe: Recipe, out: Location, work: Location, engine: Engine) -> Corpus:
+def build_corpus(spec: CorpusSpec, out: Location, work: Location, engine: Engine) -> Corpus:
     """Make the corpus in `out`, doing only what earlier runs have not left there or in `work`."""
-    digests = file_digests([file.location for file in recipe.files], work / "digests.json")
-    build = Build(recipe, digests, out, work)
-    engine.work = work
-    models = {folder / MANIFEST for file in recipe.files for folder in file.models.folders.values()}
-    engine.sources = [*models, *{file.source.name: file.location for file in recipe.files}.values()][:100]
+    digests = file_digests([file.location for file in spec.files], work / "digests.json")
+    build = Build(spec, digests, out, work)
     if manifest := CorpusManifest.current(out, build.key):
         log.info("corpus: up to date")
-        credited = _with_credits(manifest, recipe)
+        credited = _with_credits(manifest, spec)
         if credited != manifest:
             credited.save(out)
     else:
         seconds = engine.run([Step(name, partial(plan, build)) for name, plan in STEPS.items()])
-        credited = _with_credits(_manifest(build, seconds), recipe)
+        credited = _with_credits(_manifest(build, seconds), spec)
         if _has_lost_a_file(out, digests):
             from unigraphy.pipelines.withdrawal import delete_stale_replies
 
@@ -69,7 +66,7 @@ def _has_lost_a_file(out: Location, digests: Sequence[str]) -> bool:
 def _manifest(build: Build, seconds: dict[str, float]) -> CorpusManifest:
     parts = writing.parts(build, layout(build))
     if not parts:
-        raise UserError(f"the sources hold no text: {build.recipe.files[0].location} is empty.")
+        raise UserError(f"the sources hold no text: {build.spec.files[0].location} is empty.")
     fates: dict[str, Counter[str]] = defaultdict(Counter)
     tallies = [writing.Tally.read(part.tally) for part in parts]
     for tally in tallies:
@@ -84,27 +81,26 @@ def _manifest(build: Build, seconds: dict[str, float]) -> CorpusManifest:
             benchmark=fates[name][BENCHMARK],
             rejected=fates[name]["rejected"],
         )
-        for name in dict.fromkeys(str(file.source.name) for file in build.recipe.files)
+        for name in dict.fromkeys(str(file.source.name) for file in build.spec.files)
     ]
     return CorpusManifest(
         key=build.key,
         files={name: size for tally in tallies for name, size in tally.files.items()},
         digests={name: digest for tally in tallies for name, digest in tally.digests.items()},
         seconds=seconds,
-        to=build.recipe.to,
-        duplicates=build.recipe.duplicates.model_dump(),
-        inputs={file.label: digest for file, digest in zip(build.recipe.files, build.digests, strict=True)},
-        excluded=sorted(build.recipe.excluded),
+        to=build.spec.to,
+        duplicates=build.spec.duplicates.model_dump(),
+        inputs={file.label: digest for file, digest in zip(build.spec.files, build.digests, strict=True)},
+        excluded=sorted(build.spec.excluded),
         sources=sources,
-        profile=build.recipe.profile,
+        profile=build.spec.profile,
     )
 
 
-def _with_credits(manifest: CorpusManifest, recipe: Recipe) -> CorpusManifest:
+def _with_credits(manifest: CorpusManifest, spec: CorpusSpec) -> CorpusManifest:
     """Licences, credits and key spaces change no row, so they are not part of the key."""
     credits = {
-        file.source.name: file.source.model_dump(include={"licence", "credit", "keys"})
-        for file in recipe.files
+        file.source.name: file.source.model_dump(include={"licence", "credit", "keys"}) for file in spec.files
     }
     sources = [source.model_copy(update=credits[source.name]) for source in manifest.sources]
     return manifest.model_copy(update={"sources": sources})

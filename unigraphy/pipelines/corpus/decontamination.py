@@ -34,12 +34,12 @@ def write_benchmark_keys(texts: Sequence[str], profile: Profile, out: Location) 
 
 def leak_files(build: Build, rows: Layout) -> dict[Location, list[Span]]:
     """Each lists, for a group of spans, the rows to remove. It has the columns of a file of matches."""
-    groups = rows.groups() if build.recipe.excluded else []
+    groups = rows.groups() if build.spec.excluded else []
     return {build.scratch / f"leaks-{group[0].position}-{group[-1].end}.arrow": group for group in groups}
 
 
 def plan(build: Build) -> list[Task]:
-    find = partial(find_leaks, build.benchmarks, build.recipe.duplicates.threshold)
+    find = partial(find_leaks, build.benchmarks, build.spec.duplicates.threshold)
     return [
         Task(partial(find, group, file), seconds=seconds_for(group) / 4)
         for file, group in leak_files(build, layout(build)).items()

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from unigraphy.learning.arrays import find
+from unigraphy.arrays import find
 from unigraphy.pipelines.corpus.decontamination import BENCHMARK_ROW, leak_files
 from unigraphy.pipelines.corpus.matching import match_files
 from unigraphy.pipelines.corpus.plan import Build

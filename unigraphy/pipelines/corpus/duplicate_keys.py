@@ -5,13 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
+from unigraphy.formats.registry import PLACE_COLUMNS
 from unigraphy.orthography.columns import Words, digests
 from unigraphy.orthography.wording import wording_of
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.tables import REMOVED, SENTENCE_WORDS
 
-PLACES = ("sheet", "tier", "speaker", "sent_id")
-"""Columns that readers add. They say where a row is from, and nothing of what it means."""
 # Symbols, minus signs, and the punctuation inside numbers: 1.5 is not 1/5.
 _SIGNS = regex.compile(r"[\p{Sm}\p{Sc}\p{So}%]|(?<=\p{N})\p{P}(?=\p{N})|(?<!\S)-(?=\p{N})")
 _MAY_HAVE_SIGNS = r"[\p{Sm}\p{Sc}\p{So}%]|\pP\pN"
@@ -72,7 +71,7 @@ def _signs(texts: pa.Array) -> pa.Array:
 
 def _glosses(rows: pa.Table, is_short: np.ndarray) -> pa.Array:
     """For each short row, its translation and the letters of its other cells, which may define it too."""
-    others = sorted(set(rows.column_names) - {*REMOVED.names, *PLACES})
+    others = sorted(set(rows.column_names) - {*REMOVED.names, *PLACE_COLUMNS})
     short = rows.select(["translation", *others]).filter(is_short)
     cells = [
         _letters(short["translation"], r"\pL\pM\pN"),

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from unigraphy.annotation import sentences
-from unigraphy.annotation.sentences import Word
 from unigraphy.orthography.learned.units import shared_cuts
 from unigraphy.orthography.tokenizer import Tokenizer
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.storage import Location
+from unigraphy.tagging import sentences
+from unigraphy.tagging.sentences import Word
 
 
 def as_text(row: dict, tokenizer: Tokenizer) -> str:

@@ -9,11 +9,12 @@ import pyarrow as pa
 
 from unigraphy.orthography.columns import Words
 from unigraphy.orthography.normalizer import Normalizer
+from unigraphy.schemas.choices import Fate
 from unigraphy.schemas.tables import INDEX
 from unigraphy.storage import Location
 from unigraphy.storage.tables import damaged, read_arrow, write_arrow
 
-INDEXED = ("kept", "removed")
+INDEXED: tuple[Fate, ...] = ("kept", "removed")
 _TYPES = pa.schema([("written", pa.string()), ("folded", pa.string())])
 
 

@@ -18,14 +18,14 @@ PARTITION_ROWS = 4_000_000  # about 100 bytes each, while they are sorted
 
 def match_files(build: Build, rows: Layout) -> list[Location]:
     """Each lists the `position` of a duplicate, that of the row that it repeats, and their `similarity`."""
-    partitions = 0 if build.recipe.duplicates.remove == "none" else -(-rows.rows // PARTITION_ROWS)
+    partitions = 0 if build.spec.duplicates.remove == "none" else -(-rows.rows // PARTITION_ROWS)
     return [build.scratch / f"matches-{partition:05}.arrow" for partition in range(partitions)]
 
 
 def plan(build: Build) -> list[Task]:
     rows = layout(build)
     files = match_files(build, rows)
-    match = partial(match_partition, rows.spans, build.recipe.duplicates, len(files))
+    match = partial(match_partition, rows.spans, build.spec.duplicates, len(files))
     return [
         Task(partial(match, partition, file), seconds=rows.rows / 1e6)
         for partition, file in enumerate(files)

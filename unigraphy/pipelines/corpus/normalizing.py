@@ -28,19 +28,19 @@ from unigraphy.storage.tables import read_arrow, write_arrow
 
 
 def plan(build: Build) -> list[Task]:
-    recipe, stored = build.recipe, build.shards.files()
+    spec, stored = build.spec, build.shards.files()
     shards = {(span.bundle, span.shard): span for span in layout(build).spans}
     tasks = [
-        Task(partial(normalize_shard, bundle, shard, recipe.profile, recipe.to), seconds=seconds_for([span]))
+        Task(partial(normalize_shard, bundle, shard, spec.profile, spec.to), seconds=seconds_for([span]))
         for (bundle, shard), span in shards.items()
         if any(
             shard_file(bundle, shard, piece).relative_to(build.shards) not in stored
             for piece in get_args(Piece)
         )
     ]
-    if recipe.excluded and not build.benchmarks.is_file():
-        texts = sorted({text for benchmark in recipe.excluded.values() for text in benchmark})
-        work = partial(write_benchmark_keys, texts, recipe.profile, build.benchmarks)
+    if spec.excluded and not build.benchmarks.is_file():
+        texts = sorted({text for benchmark in spec.excluded.values() for text in benchmark})
+        work = partial(write_benchmark_keys, texts, spec.profile, build.benchmarks)
         tasks.append(Task(work, seconds=sum(map(len, texts)) / BYTES_PER_SECOND))
     return tasks
 

@@ -4,15 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from unigraphy.pipelines.corpus.correcting import Models
-from unigraphy.readers.formats import format_of
-from unigraphy.schemas.job import Duplicates, Source
+from unigraphy.formats.registry import format_name
+from unigraphy.pipelines.corpus.annotating import SourceModels
+from unigraphy.pipelines.engines.visibility import SharedStorage
+from unigraphy.schemas.job import Duplicates
 from unigraphy.schemas.profile import Profile
+from unigraphy.schemas.sources import Annotation, Description, Source
 from unigraphy.storage import Location, content_key
+from unigraphy.storage.output import MANIFEST, WORK
 
 VERSION = 2
 """Raise it when the same input would give other rows."""
-_READING = {"columns", "encoding", "spelling", "tier", "wrapped", "sentences"}
+MOST_PROBED = 100  # files that each worker is asked to see
+_NOT_IN_KEY = {*Description.model_fields, *Annotation.model_fields}
+"""Any other option is part of a file's key. Learned models are known by their content, not their folders."""
 
 
 @dataclass(frozen=True)
@@ -21,16 +26,16 @@ class InputFile:
     source: Source
     label: str
     """The source's name, then the file's path within it. A row's id is this and its number."""
-    models: Models
+    models: SourceModels
 
     @cached_property
     def way(self) -> str:
         """All that decides how its bytes become rows, but for its format."""
-        return self.models.key + self.source.model_dump_json(include=_READING)
+        return self.models.key + self.source.model_dump_json(exclude=_NOT_IN_KEY)
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CorpusSpec:
     """Everything that decides a corpus's rows."""
 
     files: Sequence[InputFile]
@@ -40,33 +45,39 @@ class Recipe:
     excluded: Mapping[str, Sequence[str]]
     """The texts of each benchmark, by a key that follows from them."""
 
+    def shared_storage(self, out: Location) -> SharedStorage:
+        """The learned models, and a file of each source."""
+        models = {folder / MANIFEST for file in self.files for folder in file.models.folders.values()}
+        texts = {file.source.name: file.location for file in self.files}
+        return SharedStorage(out / WORK, [*models, *texts.values()][:MOST_PROBED])
+
 
 @dataclass(frozen=True, eq=False)
 class Build:
-    """A recipe, with its files' digests and the folders of one run."""
+    """A spec, with its files' digests and the folders of one run."""
 
-    recipe: Recipe
+    spec: CorpusSpec
     digests: Sequence[str]
     out: Location
     work: Location
 
     @cached_property
     def rules_key(self) -> str:
-        return content_key(VERSION, self.recipe.profile.model_dump(), self.recipe.to)
+        return content_key(VERSION, self.spec.profile.model_dump(), self.spec.to)
 
     @cached_property
     def file_keys(self) -> list[str]:
         """They leave out a file's name and place, so a file that is moved is not read again."""
         return [
-            content_key(self.rules_key, digest, format_of(file.location), file.way)
-            for file, digest in zip(self.recipe.files, self.digests, strict=True)
+            content_key(self.rules_key, digest, format_name(file.location), file.way)
+            for file, digest in zip(self.spec.files, self.digests, strict=True)
         ]
 
     @cached_property
     def key(self) -> str:
-        names = [(file.label, file.source.name, file.source.variety) for file in self.recipe.files]
+        names = [(file.label, file.source.name, file.source.variety) for file in self.spec.files]
         return content_key(
-            self.file_keys, names, self.recipe.duplicates.model_dump(), sorted(self.recipe.excluded)
+            self.file_keys, names, self.spec.duplicates.model_dump(), sorted(self.spec.excluded)
         )
 
     @cached_property
@@ -76,9 +87,9 @@ class Build:
     @cached_property
     def benchmarks(self) -> Location:
         """The keys of the benchmarks' texts."""
-        return self.work / "benchmarks" / f"{content_key(self.rules_key, sorted(self.recipe.excluded))}.arrow"
+        return self.work / "benchmarks" / f"{content_key(self.rules_key, sorted(self.spec.excluded))}.arrow"
 
     @property
     def scratch(self) -> Location:
-        """For what is needed only until the manifest is written."""
+        """The folder for what is needed only until the manifest is written."""
         return self.work / "scratch" / self.key

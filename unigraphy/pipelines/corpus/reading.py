@@ -9,10 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from unigraphy.errors import UserError
+from unigraphy.formats.decoding import DECOMPRESSORS
+from unigraphy.formats.registry import format_name, format_of
 from unigraphy.orthography.inference import infer_spellings
 from unigraphy.orthography.normalizer import shared_normalizer
 from unigraphy.orthography.tokenizer import Tokenizer
-from unigraphy.pipelines.corpus.correcting import Annotator, Models
+from unigraphy.pipelines.corpus.annotating import Annotator, SourceModels
 from unigraphy.pipelines.corpus.plan import Build, InputFile
 from unigraphy.pipelines.corpus.shards import (
     BYTES_PER_SECOND,
@@ -28,8 +30,6 @@ from unigraphy.pipelines.corpus.shards import (
 )
 from unigraphy.pipelines.corpus.sources import FILE, faults_of, read_files
 from unigraphy.pipelines.engines import Task
-from unigraphy.readers.decoding import DECOMPRESSORS
-from unigraphy.readers.formats import format_of
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.tables import REMOVED
 from unigraphy.storage import Location, content_key
@@ -44,7 +44,7 @@ MOST_FAULTS = 20
 
 def plan(build: Build) -> list[Task]:
     stored = stored_files(build)
-    files = dict(zip(build.file_keys, build.recipe.files, strict=True))
+    files = dict(zip(build.file_keys, build.spec.files, strict=True))
     digests = dict(zip(build.file_keys, build.digests, strict=True))
     new, tasks = {key: file for key, file in files.items() if key not in stored}, []
     for bundle, held in bundles(build).items():  # these also hold files that have gone or changed
@@ -53,7 +53,7 @@ def plan(build: Build) -> list[Task]:
             tasks.append(Task(work, seconds=0.1))
     sizes = {key: _likely_size(file) for key, file in new.items()}
     for keys in pack(sizes.items()):
-        bundle, profile, to = build.shards / content_key(keys), build.recipe.profile, build.recipe.to
+        bundle, profile, to = build.shards / content_key(keys), build.spec.profile, build.spec.to
         read = partial(
             read_bundle, {key: new[key] for key in keys}, [digests[key] for key in keys], bundle, profile, to
         )
@@ -83,7 +83,10 @@ def copy_rows(old: Location, files: Mapping[str, FileRows], new: Location) -> No
 
 
 def _likely_size(file: InputFile) -> int:
-    is_packed = file.location.name.lower().rpartition(".")[2] in (*DECOMPRESSORS, "parquet")
+    is_packed = (
+        file.location.name.lower().rpartition(".")[2] in DECOMPRESSORS
+        or format_of(file.location).is_compressed
+    )
     return file.location.size() * (EXPANSION if is_packed else 1) * (SLOWER if file.models.folders else 1)
 
 
@@ -108,18 +111,22 @@ def read_bundle(
 def _write_shards(files: Mapping[str, InputFile], bundle: Location, profile: Profile, to: str) -> Receipt:
     found = {key: FileRows(stretches=[], other_columns=[]) for key in files}
     alike = (
-        [*keys] for _, keys in groupby(files, lambda key: (files[key].way, format_of(files[key].location)))
+        [*keys] for _, keys in groupby(files, lambda key: (files[key].way, format_name(files[key].location)))
     )
     batches = ((keys, batch) for keys in alike for batch in _spelt([files[key] for key in keys], profile, to))
-    for shard, group in enumerate(pack((own, own[1].nbytes) for own in batches)):
+    for shard, group in enumerate(pack((keyed, keyed[1].nbytes) for keyed in batches)):
         start = 0
         for keys, batch in group:
             others = [name for name in batch.column_names if name not in (*REMOVED.names, FILE)]
             each = batch.nbytes / len(batch)
             for number, rows in _by_file(batch).items():
-                own, stop = found[keys[number]], start + len(rows)
-                own.stretches.append(Stretch(shard=shard, start=start, stop=stop, size=int(each * len(rows))))
-                own.other_columns.extend([name for name in others if name not in own.other_columns])
+                file_rows, stop = found[keys[number]], start + len(rows)
+                file_rows.stretches.append(
+                    Stretch(shard=shard, start=start, stop=stop, size=int(each * len(rows)))
+                )
+                file_rows.other_columns.extend(
+                    [name for name in others if name not in file_rows.other_columns]
+                )
                 start = stop
         table = pa.concat_tables([batch for _, batch in group], promote_options="default")
         write_arrow(table.drop_columns(FILE), shard_file(bundle, shard, "rows"))
@@ -128,7 +135,7 @@ def _write_shards(files: Mapping[str, InputFile], bundle: Location, profile: Pro
 
 def _by_file(batch: pa.Table) -> dict[int, range]:
     numbers, starts, counts = (
-        own.tolist() for own in np.unique(batch[FILE], return_index=True, return_counts=True)
+        array.tolist() for array in np.unique(batch[FILE], return_index=True, return_counts=True)
     )
     return {
         number: range(start, start + count)
@@ -148,18 +155,19 @@ def _spelt(files: Sequence[InputFile], profile: Profile, to: str) -> Iterator[pa
         if new := {number: rows for number, rows in by_file.items() if number not in spellings}:
             texts = readable(batch, "corrected").to_pylist()
             samples = [
-                "\n".join(texts[own.start : own.stop : len(own) // SAMPLE_ROWS + 1]) for own in new.values()
+                "\n".join(texts[rows.start : rows.stop : len(rows) // SAMPLE_ROWS + 1])
+                for rows in new.values()
             ]
             spellings |= zip(new, infer_spellings(samples, profile, to), strict=True)
-        own = pa.array([spellings[number] for number in by_file], pa.string())
+        names = pa.array([spellings[number] for number in by_file], pa.string())
         batch = batch.append_column(
-            "spelling", own.take(np.repeat(range(len(own)), [*map(len, by_file.values())]))
+            "spelling", names.take(np.repeat(range(len(names)), [*map(len, by_file.values())]))
         )
         yield _labelled(batch, _annotator(models, profile), profile, to) if models.folders else batch
 
 
 @lru_cache(2)
-def _annotator(models: Models, profile: Profile) -> Annotator:
+def _annotator(models: SourceModels, profile: Profile) -> Annotator:
     return Annotator(models, Tokenizer(profile))
 
 

@@ -43,7 +43,7 @@ class FileRows(Strict):
 
 class Receipt(Record):
     files: dict[str, FileRows]
-    """By file key."""
+    """Where each file's rows are, under the file's key."""
 
 
 class Span(NamedTuple):
@@ -119,7 +119,7 @@ def stored_files(build: Build) -> dict[str, tuple[Location, FileRows]]:
 
 @lru_cache(1)
 def layout(build: Build) -> Layout:
-    """Once every file has been read."""
+    """Which shard holds which rows. It is known once every file has been read."""
     stored = stored_files(build)
     spans: list[Span] = []
     starts, columns, position = [], dict[str, None](), 0

@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 from unigraphy.errors import UserError, unknown
 from unigraphy.pipelines.corpus.index import Index, index_file
 from unigraphy.pipelines.corpus.stored import Corpus
-from unigraphy.schemas.job import column_name
 from unigraphy.schemas.manifests import CorpusManifest, listing
+from unigraphy.schemas.sources import column_name
 from unigraphy.schemas.tables import KEPT
 from unigraphy.storage import Location, content_key
 from unigraphy.storage.tables import read_table, write_arrow, write_table

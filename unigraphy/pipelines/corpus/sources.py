@@ -8,12 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unigraphy.errors import UserError
+from unigraphy.formats import readers
+from unigraphy.formats.batches import FAULT, LINE, RAW, Options
+from unigraphy.formats.decoding import BLOCK_BYTES
+from unigraphy.formats.paragraphs import split_sentences
+from unigraphy.formats.registry import format_of
 from unigraphy.pipelines.corpus.plan import InputFile
-from unigraphy.readers import formats
-from unigraphy.readers.batches import FAULT, LINE, RAW, Options
-from unigraphy.readers.decoding import BLOCK_BYTES
-from unigraphy.readers.paragraphs import split_sentences
-from unigraphy.schemas.job import Columns
+from unigraphy.schemas.sources import Columns, Reading
 from unigraphy.schemas.tables import REMOVED
 
 IN_SPANISH = {"text": "texto", "variety": "variedad", "key": "clave", "translation": "traducción"}
@@ -23,7 +24,7 @@ FILE = "FILE"
 
 def read_files(files: Sequence[InputFile]) -> Iterator[pa.Table]:
     """Files that are read in one way. Small ones share a batch. A row with a `reason` is rejected."""
-    source, is_table = files[0].source, formats.is_table(files[0].location)
+    source, is_table = files[0].source, format_of(files[0].location).is_table
     for run in _runs(files, is_table):
         numbers, tables = zip(*run, strict=True)
         batch = _renamed(pa.concat_tables(tables).combine_chunks(), source.columns if is_table else Columns())
@@ -35,7 +36,7 @@ def _runs(files: Sequence[InputFile], is_table: bool) -> Iterator[list[tuple[int
     """Never two batches of one file, so that its first is the same whichever files are read with it."""
     run: list[tuple[int, pa.Table]] = []
     size = 0
-    for number, batch in ((at, own) for at, file in enumerate(files) for own in _read(file, is_table)):
+    for number, batch in ((at, batch) for at, file in enumerate(files) for batch in _read(file, is_table)):
         if run and (size > BLOCK_BYTES or run[-1][0] == number or run[-1][1].schema != batch.schema):
             yield run
             run, size = [], 0
@@ -50,12 +51,17 @@ def _read(file: InputFile, is_table: bool) -> Iterator[pa.Table]:
     headers = () if text.isdigit() else ((text,), (IN_SPANISH["text"],)) if text == "text" else ((text,),)
     seen: dict[str, None] = {}
     first = None
-    for batch in filter(
-        len, formats.read(file.location, Options(source.encoding, headers, source.tier, source.wrapped))
-    ):
+    options = Options(
+        headers=headers, **source.model_dump(include={*Reading.model_fields}, exclude_unset=True)
+    )
+    for batch in filter(len, readers.read(file.location, options)):
         if is_table:
             wanted = set(source.columns.model_dump().values())
-            names = {own: name for name, own in IN_SPANISH.items() if name in wanted - {*batch.column_names}}
+            names = {
+                spanish: name
+                for name, spanish in IN_SPANISH.items()
+                if name in wanted - {*batch.column_names}
+            }
             batch = batch.rename_columns(
                 [name if name in wanted else names.get(name, name) for name in batch.column_names]
             )
@@ -72,7 +78,7 @@ def faults_of(files: Sequence[InputFile]) -> Iterator[str]:
     """Why each of the files that cannot be read cannot."""
     for file in files:
         try:
-            deque(_read(file, formats.is_table(file.location)), maxlen=0)
+            deque(_read(file, format_of(file.location).is_table), maxlen=0)
         except UserError as error:
             yield str(error)
 
@@ -82,7 +88,7 @@ def _check_columns(file: InputFile, seen: list[str]) -> None:
     for role in ("text", *sorted(columns.model_fields_set)):
         if (name := getattr(columns, role)) not in seen:
             raise UserError(
-                f"{formats.lacking(file.location, name)} "
+                f"{readers.lacking(file.location, name)} "
                 f"Name the {role}'s column by its header or its number: --column, or `columns` in a job."
             )
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import pyarrow as pa
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.pipelines.corpus.index import Index
+from unigraphy.schemas.choices import Fate
 from unigraphy.schemas.manifests import CorpusManifest
 from unigraphy.schemas.releases import follow_latest
 from unigraphy.schemas.tables import SCHEMAS
@@ -16,21 +17,37 @@ from unigraphy.storage.output import MANIFEST
 from unigraphy.storage.tables import read_table
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Corpus:
+    """Normalized, deduplicated rows in Parquet. It works as the path of its `folder`."""
+
     folder: Location
     manifest: CorpusManifest
 
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        return f"{self.folder}: {self.manifest.summary()}"
+
     @classmethod
-    def open(cls, where: PathLike | Location) -> Self:
-        """A corpus's own folder, or that of a job or a release."""
+    def open(cls, where: PathLike) -> Self:
+        """Open a stored corpus.
+
+        Args:
+            where: A corpus's own folder, or that of a job or a release.
+        """
         folder = follow_latest(Location.parse(where))
         if (folder / "corpus" / MANIFEST).is_file() and not (folder / "kept").exists():
             folder /= "corpus"
         return cls(folder, CorpusManifest.open(folder))
 
     def parts(self, fate: str = "kept") -> list[Location]:
-        """The files of `kept`, `removed` or `rejected` rows, in the order of the sources."""
+        """The Parquet files, in the order of the sources.
+
+        Args:
+            fate: `kept`, `removed` or `rejected`: which rows.
+        """
         if fate not in SCHEMAS:
             raise UserError(unknown("fate", fate, SCHEMAS))
         return [self.folder / name for name in sorted(self.manifest.files) if name.startswith(f"{fate}/")]
@@ -38,13 +55,27 @@ class Corpus:
     def tables(self, fate: str = "kept", columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         return (read_table(part, columns) for part in self.parts(fate))
 
-    def table(self, fate: str = "kept", columns: Sequence[str] | None = None) -> pa.Table:
+    def table(self, fate: Fate = "kept", columns: Sequence[str] | None = None) -> pa.Table:
+        """The rows as an Arrow table.
+
+        Args:
+            fate: Which rows.
+            columns: Which columns. The default is all.
+        """
         if not self.parts(fate):  # a published corpus has only its kept rows
             return SCHEMAS[fate].empty_table().select(columns or SCHEMAS[fate].names)
         return pa.concat_tables(self.tables(fate, columns))
 
+    def to_pandas(self) -> Any:
+        """The kept rows as a pandas data frame."""
+        return self.table().to_pandas()
+
     def words(self, part: Location) -> Index:
-        """The words of the rows in a file of `kept` or `removed` rows."""
+        """The index of the words in one file.
+
+        Args:
+            part: One of the `parts` of kept or removed rows.
+        """
         stem = part.name.removesuffix(".parquet")
         return Index.read(self.folder, stem, part.parent.name, is_checked=bool(self.manifest.digests))
 

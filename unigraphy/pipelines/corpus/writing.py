@@ -58,13 +58,13 @@ def parts(build: Build, rows: Layout) -> list[Part]:
 
 
 def plan(build: Build) -> list[Task]:
-    rows, recipe = layout(build), build.recipe
+    rows, spec = layout(build), build.spec
     files = pa.table(
         {
             "start": rows.file_starts,
-            "file": [file.label for file in recipe.files],
-            "source": [file.source.name for file in recipe.files],
-            "variety": pa.array([file.source.variety for file in recipe.files], pa.string()),
+            "file": [file.label for file in spec.files],
+            "source": [file.source.name for file in spec.files],
+            "variety": pa.array([file.source.variety for file in spec.files], pa.string()),
         }
     )
     context = Context(files, rows.other_columns, verdict_file(build), build.out)
@@ -128,6 +128,6 @@ def _index(span: Span) -> Index:
 
 def _identify(positions: np.ndarray, files: pa.Table) -> tuple[pa.Table, pa.ChunkedArray]:
     """The file and the id of the row at each position."""
-    own = files.take(np.searchsorted(files["start"].to_numpy(), positions, "right") - 1)
-    numbers = pa.array(positions - own["start"].to_numpy() + 1).cast(pa.string())
-    return own, pc.binary_join_element_wise(own["file"], numbers, ":")
+    row_files = files.take(np.searchsorted(files["start"].to_numpy(), positions, "right") - 1)
+    numbers = pa.array(positions - row_files["start"].to_numpy() + 1).cast(pa.string())
+    return row_files, pc.binary_join_element_wise(row_files["file"], numbers, ":")

@@ -10,8 +10,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from unigraphy.storage import Location
-
 T = TypeVar("T")
 
 
@@ -46,10 +44,6 @@ class Step:
 
 class Engine(AbstractContextManager, ABC):
     """An engine only places tasks. It knows nothing of what they do."""
-
-    work: Location | None = None
-    sources: Sequence[Location] = ()
-    """With `work`, what every worker must be able to see."""
 
     @property
     @abstractmethod

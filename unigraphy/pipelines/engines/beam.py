@@ -13,7 +13,7 @@ from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions,
 from unigraphy.errors import UserError
 from unigraphy.pipelines.engines.base import Step, T, Task
 from unigraphy.pipelines.engines.local import LocalEngine
-from unigraphy.pipelines.engines.visibility import probe
+from unigraphy.pipelines.engines.visibility import SharedStorage, probe
 
 # Beam's own default downloads a program, and its other local modes listen on every interface.
 IN_MEMORY = "apache_beam.runners.portability.fn_api_runner.FnApiRunner"
@@ -22,8 +22,11 @@ _FAULT = re.compile(r"unigraphy-(user|system)-fault-([0-9a-f]+)-")
 
 
 class BeamEngine(LocalEngine):
-    def __init__(self, workers: int | None = None, options: Sequence[str] = ()) -> None:
+    def __init__(
+        self, workers: int | None = None, options: Sequence[str] = (), shared: SharedStorage | None = None
+    ) -> None:
         super().__init__(workers)
+        self._shared = shared
         self._options = PipelineOptions(list(options))
         known = self._options.get_all_options()
         standard = self._options.view_as(StandardOptions)
@@ -43,7 +46,7 @@ class BeamEngine(LocalEngine):
             pipeline = beam.Pipeline(options=self._options)
         except (ValueError, ImportError) as error:
             raise UserError(f"Beam refuses its options: {error}") from None
-        with probe(self.work, self.sources) if self.work else nullcontext(list) as look:
+        with probe(self._shared) if self._shared else nullcontext(list) as look:
             ended = pipeline | beam.Create([0])
             for step in [Step("look", partial(list, [Task(look)])), *steps]:
                 ended = ended | step.name >> _Fan(step.plan)

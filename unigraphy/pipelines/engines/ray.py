@@ -10,7 +10,7 @@ from unigraphy.errors import UserError
 from unigraphy.pipelines.engines.base import Engine, T, Task, run_on_worker
 from unigraphy.pipelines.engines.ray_nodes import Node, autoscaled_nodes, described
 from unigraphy.pipelines.engines.ray_start import connection
-from unigraphy.pipelines.engines.visibility import probe
+from unigraphy.pipelines.engines.visibility import SharedStorage, probe
 from unigraphy.progress import log, track
 
 RETRIES = 4
@@ -27,8 +27,8 @@ class _Cluster(NamedTuple):
 class RayEngine(Engine):
     """It joins the cluster when it is first needed, so a run with nothing to do stays quick."""
 
-    def __init__(self, workers: int | None = None) -> None:
-        self._workers, self._stack = workers, ExitStack()
+    def __init__(self, workers: int | None = None, shared: SharedStorage | None = None) -> None:
+        self._workers, self._shared, self._stack = workers, shared, ExitStack()
 
     def __exit__(self, *error: object) -> None:
         self._stack.close()
@@ -102,7 +102,7 @@ class RayEngine(Engine):
         autoscaled = (
             [] if is_our_own else _result(call.options(resources=ON_THE_HEAD).remote(autoscaled_nodes))
         )
-        if self.work:
+        if self._shared:
             workers = [
                 node["NodeID"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")
             ]
@@ -112,7 +112,7 @@ class RayEngine(Engine):
             if autoscaled and not workers:
                 log.info("waiting for the cluster to start a worker")
                 places = [{"num_cpus": 1}]
-            with probe(self.work, self.sources) as look:
+            with probe(self._shared) as look:
                 for reference in [call.options(**place).remote(look) for place in places]:
                     _result(reference)
         return _Cluster(ray, autoscaled)

@@ -19,7 +19,7 @@ class Node(NamedTuple):
     cpus: float
     gpus: float
     memory: float
-    """In bytes; infinite if the cluster file does not say."""
+    """The node's memory in bytes, or infinity if the cluster file does not say."""
     number: int = 1
     """How many such nodes the cluster can have."""
 

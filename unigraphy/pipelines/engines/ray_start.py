@@ -79,7 +79,7 @@ def _start(scratch: Path, cpus: int | None) -> None:
     # It is why pyproject.toml bounds Ray's version.
     ray_constants.ENABLE_RAY_CLUSTER = False
     # Tasks get the user's own settings back, since they lead to the storage's keys.
-    own = {
+    variables = {
         HOME: os.getenv(HOME, ""),
         "AWS_EC2_METADATA_DISABLED": os.getenv("AWS_EC2_METADATA_DISABLED", "false"),
     }
@@ -89,6 +89,6 @@ def _start(scratch: Path, cpus: int | None) -> None:
             num_cpus=cpus,
             include_dashboard=False,
             object_store_memory=200 << 20,  # tasks meet through storage
-            runtime_env={"env_vars": own},
+            runtime_env={"env_vars": variables},
             logging_level=logging.ERROR,
         )

@@ -5,18 +5,26 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from typing import NamedTuple
 
 from unigraphy import __version__
 from unigraphy.errors import UserError
 from unigraphy.storage import Location
 
 
+class SharedStorage(NamedTuple):
+    """What every worker must be able to see."""
+
+    work: Location
+    sources: Sequence[Location]
+
+
 @contextmanager
-def probe(work: Location, sources: Sequence[Location]) -> Iterator[Callable[[], None]]:
+def probe(shared: SharedStorage) -> Iterator[Callable[[], None]]:
     """Yield a call that fails on a worker that cannot see what is written here and now."""
-    file, token = work / "probe", uuid.uuid4().hex.encode()
+    file, token = shared.work / "probe", uuid.uuid4().hex.encode()
     file.write_bytes(token)
-    yield partial(_look, file, token, sources, __version__)
+    yield partial(_look, file, token, shared.sources, __version__)
     file.delete()
 
 

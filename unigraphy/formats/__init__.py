@@ -1,0 +1,1 @@
+"""File formats, with a module for each. `registry.py` lists them."""

@@ -1,0 +1,72 @@
+"""The files behind a path, a folder or a glob."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from unicodedata import normalize
+
+from unigraphy.errors import UserError
+from unigraphy.formats.registry import ENDINGS, SAVE_AS, format_name
+from unigraphy.progress import log
+from unigraphy.schemas.sources import column_name
+from unigraphy.storage import Location
+from unigraphy.storage.ownership import outputs_among, written_by_us
+
+_HIDDEN = re.compile(r"(^|/)(\.|~\$|__MACOSX/)")  # ~$ marks a document that is open in Office
+
+
+def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, Location]:
+    """The files that `pattern` names, in order, by their path from its fixed part, if any.
+
+    A folder gives the files of known formats below it. Our own outputs and `ignore` are left out.
+    """
+    if not pattern.path.isascii() and not pattern.exists():  # a Mac decomposes the accents in names
+        forms = (pattern.at(normalize(form, pattern.path)) for form in ("NFC", "NFD"))
+        pattern = next(filter(Location.exists, forms), pattern)
+    if pattern.is_file():
+        return {"": pattern}
+    root, parts = pattern, list[str]()
+    while not root.is_folder() and re.search(r"[*?[]", root.path):
+        root, parts = root.parent, [root.name, *parts]
+    if not root.is_folder():
+        raise UserError(f"{pattern} does not exist.")
+
+    try:
+        names = root.files(recursive=len(parts) != 1 or parts == ["**"])
+    except UnicodeDecodeError as error:
+        raise UserError(
+            f"the name of {error.object.decode(errors='replace')} is not UTF-8. Rename it."
+        ) from None
+    ignore = [place for place in ignore if not root.is_within(place)]
+    found = {
+        name: root / name
+        for name in sorted(names.keys() - outputs_among(root, names))
+        if not _HIDDEN.search(name)
+        and _matches(name.split("/"), parts or ["**"])
+        and not any(map((root / name).is_within, ignore))
+    }
+    written = written_by_us(found.values())
+    if exports := [name for name, file in found.items() if written.get(file)]:
+        log.warning("%s: not read, since unigraphy wrote them: %s", pattern, ", ".join(exports))
+        found = {name: file for name, file in found.items() if not written.get(file)}
+    if not parts and (skipped := [name for name, file in found.items() if not format_name(file)]):
+        endings = Counter(name.rpartition("/")[2].rpartition(".")[2].lower() for name in skipped)
+        kinds = (
+            f"{count} .{end} (save as .{SAVE_AS[end]})" if end in SAVE_AS else f"{count} .{end}"
+            for end, count in endings.items()
+        )
+        log.warning("%s: not read, for their format: %s", pattern, ", ".join(kinds))
+        found = {name: file for name, file in found.items() if format_name(file)}
+    if not found:
+        wanted = "" if parts else f" that ends in .{', .'.join(ENDINGS)}"
+        raise UserError(f"{pattern} holds no file{wanted}.")
+    return found
+
+
+def _matches(path: Sequence[str], pattern: Sequence[str]) -> bool:
+    if not path or not pattern:
+        return not path and not pattern
+    if pattern[0] == "**":
+        return len(pattern) == 1 or any(_matches(path[skip:], pattern[1:]) for skip in range(len(path)))
+    return fnmatchcase(column_name(path[0]), column_name(pattern[0])) and _matches(path[1:], pattern[1:])

@@ -1,0 +1,122 @@
+"""From the names in a job file or on a command line to checked things, before any work."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from unigraphy.embeddings.train import check_trainable
+from unigraphy.errors import UserError, require_extra
+from unigraphy.eval.benchmarks import Benchmark
+from unigraphy.eval.files import read_benchmark
+from unigraphy.eval.llm.rankers import LlmRankers
+from unigraphy.formats.decoding import read_text
+from unigraphy.formats.discovery import find_files
+from unigraphy.orthography.normalizer import shared_normalizer
+from unigraphy.orthography.profile import load_profile
+from unigraphy.pipelines.corpus.annotating import SourceModels
+from unigraphy.pipelines.corpus.plan import CorpusSpec, InputFile
+from unigraphy.schemas.checking import check_yaml
+from unigraphy.schemas.job import BenchmarkFile, Job, Publication
+from unigraphy.schemas.settings import Settings
+from unigraphy.storage import Location, PathLike
+from unigraphy.storage.ownership import written_by_us
+from unigraphy.storage.paths import distinct, short_names
+
+MAX_JOB_FILE = 4 << 20
+JOB_OUTPUTS = (
+    "corpus",
+    "models",
+    "releases",
+    "latest.json",
+    "replies",
+    "report.html",
+    *(f"scores.{ending}" for ending in ("json", "csv", "tex", "svg")),
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A job with every name in it resolved."""
+
+    title: str
+    spec: CorpusSpec
+    grid: dict[str, Settings]
+    benchmarks: list[Benchmark]
+    out: Location
+    rankers: LlmRankers
+    publications: list[Publication]
+
+
+def read_job(job_file: PathLike) -> tuple[Job, Location]:
+    file = Location.parse(job_file)
+    return check_yaml(Job, read_text(file, MAX_JOB_FILE), file), file
+
+
+def is_job_file(path: PathLike) -> bool:
+    return Location.parse(path).name.lower().endswith((".yaml", ".yml"))
+
+
+def output_of(job: PathLike) -> Location:
+    """A job's output folder, named by itself or by the job's file."""
+    if is_job_file(job):
+        values, file = read_job(job)
+        return Location.parse(values.output, file.parent)
+    if not Location.parse(job).is_folder():
+        raise UserError(f"{job} is neither a job file nor a job's output folder.")
+    return Location.parse(job)
+
+
+def plan_job(job_file: PathLike, out: PathLike | None = None) -> Plan:
+    """Paths in a job file start at its own folder."""
+    job, file = read_job(job_file)
+    output = Location.parse(out) if out else Location.parse(job.output, file.parent)
+    benchmarks = read_benchmarks(job.benchmarks, file.parent)
+    spec = corpus_spec(job, benchmarks, file.parent, output)
+    for settings in job.grid().values():
+        check_trainable(settings, spec.profile)
+    rankers = LlmRankers.of(job.llms, job.rankings, benchmarks, output / "replies", file.parent)
+    if job.publish:
+        require_extra("hub", "huggingface_hub")
+    return Plan(job.name or file.name, spec, job.grid(), benchmarks, output, rankers, job.publish)
+
+
+def read_benchmarks(entries: Sequence[BenchmarkFile], base: Location | None = None) -> list[Benchmark]:
+    files = [Location.parse(entry.path, base) for entry in entries]
+    names = distinct([entry.name or name for entry, name in zip(entries, short_names(files), strict=True)])
+    return [
+        read_benchmark(file, name, entry.note)
+        for file, name, entry in zip(files, names, entries, strict=True)
+    ]
+
+
+def corpus_spec(
+    job: Job, benchmarks: Iterable[Benchmark], base: Location | None, out: Location
+) -> CorpusSpec:
+    profile = load_profile(job.profile, base, job.words)
+    for spelling in {source.spelling for source in job.sources}:
+        shared_normalizer(profile, job.to, spelling)
+    ignore = [Location.parse(entry.path, base) for entry in job.benchmarks]
+    ignore += [Location.parse(entry.path, base) for entry in job.rankings]
+    files = []
+    for source, name in zip(job.sources, source_names(job, base), strict=True):
+        named = source.model_copy(update={"name": name})
+        models = SourceModels.of(source, base, out / "replies")
+        for path, file in find_files(Location.parse(source.path, base), ignore).items():
+            files.append(InputFile(file, named, f"{name}/{path}" if path else name, models))
+    # Among duplicates the earlier wins, and an export must never take the place of its originals.
+    exports = written_by_us(file.location for file in files)
+    files.sort(key=lambda file: file.location in exports)
+    excluded = {benchmark.texts_key: benchmark.texts for benchmark in benchmarks}
+    return CorpusSpec(files, profile, job.to, job.duplicates, excluded)
+
+
+def source_names(job: Job, base: Location | None) -> dict[str, Location]:
+    """Each source's name, with the file or folder from which its files' names start."""
+    roots = [_before_wildcards(Location.parse(source.path, base)) for source in job.sources]
+    names = [source.name or name for source, name in zip(job.sources, short_names(roots), strict=True)]
+    return dict(zip(distinct(names), roots, strict=True))
+
+
+def _before_wildcards(pattern: Location) -> Location:
+    fixed = takewhile(lambda part: "*" not in part and "?" not in part, pattern.path.split("/"))
+    return pattern.at("/".join(fixed))

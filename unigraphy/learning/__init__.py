@@ -1,1 +1,0 @@
-"""What learned normalizers and taggers share: arrays, folds, folders, fine-tuning and few-shot prompts."""
