@@ -15,7 +15,7 @@ demo: .venv/.core
 	$(BIN)/unigraphy demo --out demo
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadgroup
 
 # On Windows' own Python, under Wine. scripts/wine.sh says what that needs.
 test-windows: .venv/.dev
@@ -52,5 +52,6 @@ $(BIN)/uv:
 	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt -e '.[$(EXTRAS)]'
 	touch $@
 
-reference:
+# Write what follows from the declared options and the docstrings.
+reference: .venv/.dev
 	$(BIN)/python scripts/reference.py

@@ -17,6 +17,15 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+STARTS_RAY = {"test_autoscaling", "test_cluster", "test_engines", "test_learned_steps"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Run in parallel, a file's tests stay together, and no two files start Ray at once."""
+    for item in items if config.pluginmanager.hasplugin("xdist") else []:
+        item.add_marker(pytest.mark.xdist_group("ray" if item.path.stem in STARTS_RAY else item.path.stem))
+
 
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -173,7 +174,13 @@ sys.exit(not console.GenerateConsoleCtrlEvent(0, 0))
 def test_a_stopped_run_leaves_no_worker_and_no_lock(tmp_path, ending):
     models = {"model": "word2vec", "dim": 8, "seed": [1, 2], "epochs": 10**6, "threads": 1}
     job = write_job(tmp_path, models=models)
-    alone = {"creationflags": subprocess.CREATE_NEW_CONSOLE} if IS_WINDOWS else {"start_new_session": True}
+    # A shell starts a background job with Ctrl-C ignored, and the job's children inherit that.
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    alone = (
+        {"creationflags": subprocess.CREATE_NEW_CONSOLE}
+        if IS_WINDOWS
+        else {"start_new_session": True, "preexec_fn": heeding}
+    )
     process = start("run", job, "--workers", 2, **alone)
     try:
         while len(list(tmp_path.glob("output/.unigraphy/checkpoints/[!.]*"))) < 2:

@@ -99,7 +99,7 @@ def test_missed_runs_are_made_up_once(tmp_path, monkeypatch):
         "run",
         lambda *_, **__: runs.append(clock[0]) or subprocess.CompletedProcess([], 1),
     )
-    planned = schedule.recurring(write_job(tmp_path), "0 3 * * *", "America/Mexico_City")
+    planned = unigraphy.schedule(write_job(tmp_path), "0 3 * * *", "America/Mexico_City")
     assert [planned.run(once=True), planned.run(once=True)] == [1, 0]
     clock[0] += timedelta(days=10)
     with pytest.raises(KeyboardInterrupt):

@@ -43,7 +43,7 @@ def learned(folder, pairs, **options):
 def folder(tmp_path_factory):
     home = tmp_path_factory.mktemp("learned")
     more = [("ni cah", "nikah"), ("ichin", "ich in"), ("vn", "un")] * 4
-    return learn_normalizer(write(home / "pairs.tsv", lines(PAIRS + more)), home / "model")
+    return learn_normalizer(write(home / "pairs.tsv", lines(PAIRS + more)), home / "model").folder
 
 
 def test_words_that_were_never_seen_follow_the_pairs(folder):
@@ -103,8 +103,8 @@ def test_a_few_pairs_are_enough_to_be_remembered(tmp_path, pairs):
     ],
 )
 def test_pairs_as_people_save_them_give_the_same_model(tmp_path, content, encoding):
-    clean = learn_normalizer(write(tmp_path / "a.tsv", lines(PAIRS[:50])), tmp_path / "a")
-    saved = learn_normalizer(write(tmp_path / "b.csv", content, encoding, "\r\n"), tmp_path / "b")
+    clean = learn_normalizer(write(tmp_path / "a.tsv", lines(PAIRS[:50])), tmp_path / "a").folder
+    saved = learn_normalizer(write(tmp_path / "b.csv", content, encoding, "\r\n"), tmp_path / "b").folder
     assert saved.files() == clean.files()
 
 
