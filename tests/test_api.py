@@ -59,14 +59,8 @@ def test_from_a_list_of_strings_to_scores(texts, tmp_path, monkeypatch):
     assert Path(unigraphy.export(corpus, "text", "rows.txt")).read_text("utf-8").count("\n") == 400
     assert model.name in Path(scores.save("scores.csv")).read_text("utf-8")
     assert unigraphy.publish(model, "me/model", dry_run=True).table()["bytes"].to_pylist()
-    assert (
-        "text" in unigraphy.publish(unigraphy.Corpus.open(_licensed(tmp_path)), "me/c", dry_run=True).columns
-    )
-
-
-def _licensed(folder):
-    write(folder / "a.txt", ["se ome eyi"])
-    return unigraphy.run(write(folder / "job.yaml", ["sources: {path: a.txt, licence: CC0}"]), until="corpus")
+    licensed = unigraphy.build_corpus(corpus, licence="CC0")
+    assert "text" in unigraphy.publish(licensed, "me/corpus", dry_run=True).columns
 
 
 @pytest.mark.parametrize(
@@ -80,11 +74,21 @@ def _licensed(folder):
         lambda rows: pa.table({"text": rows}),
         lambda rows: pd.DataFrame({"text": rows}, index=[7, 3]),
         lambda rows: [{"text": row} for row in rows],
+        lambda rows: [row.split(" ") for row in rows],
+        lambda rows: unigraphy.build_corpus(rows).table(),
+        lambda rows: [unigraphy.build_corpus([row]) for row in rows],
     ],
 )
 def test_texts_in_memory_make_a_corpus(form):
     rows = ["In cihuatl quichihua tlaxcalli.", "Ce\nome, 1/2."]
     assert unigraphy.build_corpus(form(rows)).to_pandas()["text"].tolist() == rows
+
+
+def test_a_data_frame_may_hold_numbers_among_its_texts():
+    frame = pd.DataFrame({"frase": ["in atl", 1519, None]})
+    assert unigraphy.build_corpus(frame, column="frase").table()["text"].to_pylist() == ["in atl", "1519"]
+    with pytest.raises(UserError, match=r"^texts.parquet: unknown column 'text'"):
+        unigraphy.build_corpus(frame)
 
 
 def test_a_mistyped_path_is_not_taken_for_a_text(tmp_path):
@@ -115,6 +119,7 @@ def test_encode_takes_any_column_in_any_batches(model, texts):
 def test_a_model_shows_readable_words_and_finds_any_spelling(model):
     assert sorted(model.words) == sorted(TOPICS[0] + TOPICS[1])
     assert model.words.index("Siwatl") == model.words.index("cihuatl")
+    assert model.coverage("in siwatl").known == len(model.word_vectors("siwatl")) == 1
     assert "tepetl" not in model.words and "12 words" in repr(model)
 
 

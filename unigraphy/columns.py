@@ -8,6 +8,8 @@ from unigraphy.errors import UserError
 
 def as_column(texts: Iterable[Any]) -> Any:
     """A list or an Arrow column. Both have a length and can be sliced."""
+    if isinstance(texts, str):
+        return [texts]
     if hasattr(texts, "columns"):
         raise UserError("give one column of the table, such as `table['text']`.")
     if hasattr(texts, "to_frame"):  # a series, of pandas or of polars

@@ -83,3 +83,11 @@ def test_the_text_column_is_chosen_by_header_or_number(tmp_path):
     assert texts(read(tmp_path, "a.csv", ["agua,atl"], column="2")) == ["atl"]
     with pytest.raises(UserError, match="Did you mean 'texts'"):
         read(tmp_path, "a.csv", ["key,texts", "1,atl"])
+
+
+def test_parquet_with_lists_and_structs(tmp_path):
+    rows = [{"text": "in atl", "tokens": ["in", "atl"], "meta": {"text": "x", "page": 3}, "a.b": "c"}]
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "a.parquet")
+    (row,) = build_corpus(tmp_path / "a.parquet").table().to_pylist()
+    assert (row["text"], row["tokens"], row["a.b"]) == ("in atl", '["in", "atl"]', "c")
+    assert row["meta"] == '{"text": "x", "page": 3}'

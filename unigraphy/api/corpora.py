@@ -36,6 +36,8 @@ def build_corpus(
     duplicates: Removal = "near",
     threshold: float = DEFAULT_THRESHOLD,
     exclude: Rows = (),
+    licence: str | None = None,
+    credit: str | None = None,
     engine: EngineName = "local",
     workers: int | None = None,
     beam_options: Sequence[str] = (),
@@ -44,7 +46,7 @@ def build_corpus(
     """Normalize and deduplicate texts into a Parquet corpus. Where they repeat each other, the earlier wins.
 
     Args:
-        files: Files, folders and globs; or texts in memory, as a list, a table, a data frame or a corpus.
+        files: Files, folders and globs; or texts in memory, as a list, a table, a data frame or corpora.
             A list of fewer than ten lone words is taken for paths, so give such words as `{"text": words}`.
         out: The corpus's folder. Without it, the corpus is in a temporary one until Python ends.
         profile: The language's rules: `nahuatl`, `nasa-yuwe`, `none`, or a profile's folder.
@@ -54,11 +56,13 @@ def build_corpus(
         duplicates: Which duplicates to remove.
         threshold: The share of five-letter runs that a near copy has in common with its original.
         exclude: Benchmarks whose texts are kept out.
+        licence: The texts' licence, which decides what may be published.
+        credit: Who wrote and gathered the texts.
         engine: What runs the tasks.
         workers: How many cores to use. The default is all.
         beam_options: Beam's own command-line options.
     """
-    folder, source = folder_for(out), given(options)
+    folder, source = folder_for(out), given({**options, "licence": licence, "credit": credit})
     if column is not None:
         source["columns"] = {**dict(source.get("columns", {})), "text": column}
     job = {
@@ -78,7 +82,9 @@ def spec_of(
     files: Rows, out: Location, job: dict[str, Any], source: dict[str, Any], exclude: Rows = ()
 ) -> Iterator[CorpusSpec]:
     """As for a job file with the keys in `job`, and an entry with the keys in `source` for each file."""
-    files = source_rows(files) if isinstance(files, Corpus) else files
+    corpora: Any = files if isinstance(files, list | tuple) else [files]
+    if corpora and all(isinstance(corpus, Corpus) for corpus in corpora):
+        files = [*map(source_rows, corpora)]
     with as_files(files, "texts") as paths, as_files(exclude, "benchmark", PAIRS) as benchmarks:
         if not paths:
             raise UserError("name at least one file, or give some texts.")

@@ -32,7 +32,9 @@ def as_files(rows: Rows, name: str, columns: Sequence[str] = ("text",)) -> Itera
     `columns` names the cells of rows that are strings or tuples.
     """
     if not _is_columnar(rows) and not isinstance(rows, str | os.PathLike):
-        rows = list(rows) if isinstance(rows, Iterable) else [rows]
+        if not isinstance(rows, Iterable):
+            raise UserError(f"{name} must be paths, a table or a list, not {rows!r}.")
+        rows = list(rows)
     if isinstance(rows, str | os.PathLike) or (isinstance(rows, list) and _are_paths(rows)):
         yield listed(rows)
         return
@@ -44,7 +46,13 @@ def as_files(rows: Rows, name: str, columns: Sequence[str] = ("text",)) -> Itera
         files = {Location.parse(folder) / f"{stem}.parquet": part for stem, part in parts.items()}
         for file, part in files.items():
             write_table(_as_table(part, name, columns), file)
-        yield listed(list(files))
+        try:
+            yield listed(list(files))
+        except UserError as error:
+            error.args = (
+                str(error).replace(f"{Location.parse(folder)}/", ""),
+            )  # the user never saw that folder
+            raise
 
 
 def source_rows(corpus: Corpus) -> pa.Table:
@@ -89,12 +97,15 @@ def _looks_like_a_path(text: str) -> bool:
 def _as_table(rows: Any, name: str, columns: Sequence[str]) -> pa.Table:
     try:
         if hasattr(rows, "itertuples"):  # a pandas data frame, whose index is not a column
-            return pa.Table.from_pandas(rows, preserve_index=False)
+            mixed = {column: "string" for column, kind in rows.dtypes.items() if kind.name == "object"}
+            return pa.Table.from_pandas(rows.astype(mixed), preserve_index=False)
         if isinstance(rows, Mapping) or hasattr(rows, "schema"):
             return pa.table(rows)
         if isinstance(rows, list) and isinstance(rows[0], Mapping):
             return pa.Table.from_struct_array(pa.array(rows))
         if isinstance(rows, list) and isinstance(rows[0], tuple | list):
+            if len(columns) == 1:  # sentences that are already tokenized, as gensim takes them
+                return pa.table({columns[0]: [" ".join(words) for words in rows]})
             return pa.table(dict(zip(columns, zip(*rows, strict=True), strict=True)))
         (column,) = columns
         return pa.table({column: rows}).cast(pa.schema({column: pa.string()}))

@@ -24,8 +24,9 @@ def read(file: Location, options: Options) -> Iterator[pa.Table]:
             packed, stream = stream, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(packed, stream)
         try:
-            names = pq.read_schema(stream).names
-            table = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False, read_dictionary=names)
+            leaves = pq.read_metadata(stream).schema
+            flat = [leaf.path for leaf in leaves if leaf.path == leaf.name]  # not inside a list or a struct
+            table = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False, read_dictionary=flat)
             yield from _batches(table, file)
         except (pa.ArrowInvalid, OSError) as error:
             raise UserError(f"{file} cannot be read as Parquet: {error}") from None
