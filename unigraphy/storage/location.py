@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import io
 import os
@@ -234,16 +235,20 @@ def _file_uri_path(path: str) -> str:
 
 def _when_free(change: Callable[[], None], place: Location) -> None:
     """Windows replaces or deletes no open file, and its virus scanners open every new one for a moment."""
-    for seconds in WINDOWS_WAITS if os.name == "nt" else ():
-        with suppress(PermissionError):
+    if os.name != "nt":
+        return change()
+    for seconds in WINDOWS_WAITS:
+        try:
             return change()
+        except OSError as error:
+            # A file that is deleted while open stays in its folder until it is closed.
+            if not isinstance(error, PermissionError) and error.errno != errno.ENOTEMPTY:
+                raise
         gc.collect()  # garbage of our own may still map the file
         time.sleep(seconds)
     try:
         return change()
     except PermissionError as error:
-        if os.name != "nt":
-            raise
         raise PermissionError(
             f"{place} is open in another program, or read-only. Close it, and try again."
         ) from error
