@@ -7,10 +7,12 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+import xxhash
 
 from unigraphy.columns import as_column, as_strings
 from unigraphy.embeddings.encoder import Encoder
 from unigraphy.embeddings.passages import Passages
+from unigraphy.embeddings.ranking import Ranked, rank
 from unigraphy.embeddings.subwords import Subwords
 from unigraphy.embeddings.vectors import lengths
 from unigraphy.embeddings.words import Neighbour, Neighbours, WordList
@@ -19,7 +21,7 @@ from unigraphy.orthography.normalizer import FOLD, Normalizer
 from unigraphy.schemas.manifests import SourceSummary
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.settings import Settings
-from unigraphy.storage import Location, PathLike
+from unigraphy.storage import Location, PathLike, content_key
 
 SMOOTHING = 1e-3
 """The a of the smooth inverse frequency (SIF) weight a / (a + p), for a word with relative frequency p.
@@ -60,9 +62,12 @@ class Model:
     """The runs of words that it was trained on. A model that was published has none."""
     sources: Sequence[SourceSummary] = ()
     """Its corpus's sources, with their licences and credits."""
+    translations: "Model | None" = None
+    """The words of the corpus's translations, in the same space, if it was aligned on any."""
 
     def __repr__(self) -> str:
-        return f"Model({self.name}: {len(self.forms):,} words, {self.profile.name} profile)"
+        more = f" and {len(self.translations.forms):,} of translations" if self.translations else ""
+        return f"Model({self.name}: {len(self.forms):,} words{more}, {self.profile.name} profile)"
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process gets the model without its caches."""
@@ -73,19 +78,47 @@ class Model:
         return self.settings.name
 
     @cached_property
+    def key(self) -> str:
+        """Names the model's content. A stored model has that of its manifest, which costs nothing to get."""
+        vectors = xxhash.xxh3_128_hexdigest(np.ascontiguousarray(self.vectors).data)
+        return content_key(
+            self.settings.values(), self.forms, vectors, self.translations and self.translations.key
+        )
+
+    @cached_property
     def words(self) -> WordList:
         readable = (
             (spellings[0] for spellings in self.spellings) if self.settings.form == FOLD else self.forms
         )
         return WordList(readable, self._place_of)
 
-    def encode(self, texts: str | Iterable[str], batch_size: int = BATCH_SIZE) -> np.ndarray:
+    def side(self, translation: bool) -> "Model":
+        """The model itself, or that of its translations' words.
+
+        Args:
+            translation: Whether the texts at hand are in the translations' language.
+        """
+        if not translation:
+            return self
+        if self.translations is None:
+            raise UserError(
+                "this model has no words of translations. Train one with the best recipe, "
+                "on a corpus whose rows have a `translation`."
+            )
+        return self.translations
+
+    def encode(
+        self, texts: str | Iterable[str], batch_size: int = BATCH_SIZE, *, translation: bool = False
+    ) -> np.ndarray:
         """A float32 row of length 1 for each text, or of zeros if none of its words has a vector.
 
         Args:
             texts: A list, an Arrow column or a pandas series. One string gives one vector.
             batch_size: How many texts are worked on together. It changes the memory used, not the result.
+            translation: The texts are in a language of the corpus's translations.
         """
+        if translation:
+            return self.side(translation).encode(texts, batch_size)
         if isinstance(texts, str):
             return self._encoder.one(texts)
         if batch_size < 1:
@@ -97,6 +130,24 @@ class Model:
         for start in range(0, len(column), batch_size):
             vectors[start : start + batch_size] = self._encode_batch(column[start : start + batch_size])
         return vectors
+
+    def rank(
+        self, queries: str | Iterable[str], texts: Iterable[str], k: int = 10, translation: bool = False
+    ) -> Ranked:
+        """The `places` among the texts of those that say most nearly what each query does, and their `scores`.
+
+        Both have a row of `k` for each query, the best first. Candidates are found by cosine, less a
+        margin for texts that are near many of the queries, and are then reranked by their words.
+
+        Args:
+            queries: A list, an Arrow column or a pandas series, or one string.
+            texts: The texts to look in, in any spelling.
+            k: How many to give for each query. With fewer texts than that, it gives them all.
+            translation: The queries are in a language of the corpus's translations.
+        """
+        if k < 1:
+            raise UserError(f"k must be at least 1, not {k}.")
+        return rank(self, as_strings(as_column(queries)), as_strings(as_column(texts)), k, translation)
 
     def most_similar(self, text: str, count: int = 10) -> Neighbours:
         """The nearest words, each in its commonest spelling, with their cosines.
@@ -160,6 +211,17 @@ class Model:
         built = int(sum(map(has_vector.__getitem__, unseen)))
         return Coverage(len(tokens) - len(unseen), built, len(unseen) - built)
 
+    def terms(self, forms: Sequence[str]) -> np.ndarray:
+        """What each word adds to a text's vector.
+
+        Args:
+            forms: Words as `normalizer` gives them.
+        """
+        vectors, weights = self._look_up(forms)
+        scales = weights if self.settings.pooling in ("learned", "sum") else weights / lengths(vectors)
+        vectors *= scales[:, None]
+        return vectors
+
     @cached_property
     def normalizer(self) -> Normalizer:
         return Normalizer(self.profile, self.settings.form)
@@ -187,7 +249,7 @@ class Model:
                 for form, spellings in zip(self.forms, self.spellings, strict=True)
                 for spelling in spellings
             )
-        return Encoder(self.normalizer, self._terms, self.vectors.shape[1])
+        return Encoder(self.normalizer, self.terms, self.vectors.shape[1])
 
     def _place_of(self, word: str) -> int | None:
         return self._places.get(self.normalizer.forms([word.lower()])[0], self._places.get(word))
@@ -198,12 +260,6 @@ class Model:
 
     def _tokens(self, texts: Iterable[str]) -> list[str]:
         return self.normalizer.forms([*chain.from_iterable(map(self.normalizer.tokenizer.words, texts))])
-
-    def _terms(self, tokens: Sequence[str]) -> np.ndarray:
-        vectors, weights = self._look_up(tokens)
-        scales = weights if self.settings.pooling in ("learned", "sum") else weights / lengths(vectors)
-        vectors *= scales[:, None]
-        return vectors
 
     def _look_up(self, tokens: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         places = [self._places.get(token, -1) for token in tokens]

@@ -1,10 +1,9 @@
 """A model as a folder of safetensors and JSON. docs/formats.md describes it."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-import xxhash
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
@@ -15,6 +14,7 @@ from unigraphy.errors import UserError
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.manifests import ModelManifest, listing
 from unigraphy.schemas.model_kinds import SUBWORDS
+from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.releases import model_folder
 from unigraphy.schemas.settings import Settings
 from unigraphy.storage import Location, PathLike, content_key
@@ -23,6 +23,9 @@ from unigraphy.storage.output import claim, let_go, sweep
 from unigraphy.storage.ownership import MODEL_NAMES
 from unigraphy.storage.tensors import save_tensors
 
+TRANSLATIONS = "translations"
+"""The key of that side in the file of words, and the prefix of its tensors."""
+SUBWORD_TENSORS = "row_of_bucket", "hashes", "rows"
 LARGEST = 1e6
 """No trained number comes near this. It shows damage in a model of version 1, which has no digests."""
 
@@ -38,22 +41,20 @@ def _passage_file(key: str) -> str:
 
 def save_as(model: Model, folder: Location) -> Location:
     """Store a model that is in memory. Its key follows from its content, since its corpus may be gone."""
-    key = content_key(
-        model.settings.values(),
-        model.forms,
-        xxhash.xxh3_128_hexdigest(np.ascontiguousarray(model.vectors).data),
-    )
     with claim(folder, "model"):
-        save(model, folder, key, {})
+        save(model, folder, model.key, {})
     let_go(folder)
     return folder
 
 
 def save(model: Model, folder: Location, key: str, seconds: dict[str, float]) -> None:
-    tensors = {"vectors": model.vectors, "counts": model.counts, "fingerprints": model.fingerprints}
-    if subwords := model.subwords:
-        tensors |= {"row_of_bucket": subwords.row_of_bucket, "hashes": subwords.hashes, "rows": subwords.rows}
-    words = {"words": model.forms, "spellings": model.spellings, "stop_words": model.stop_words}
+    tensors, words = _tensors(model), _words(model)
+    if side := model.translations:
+        tensors |= {f"{TRANSLATIONS}.{name}": tensor for name, tensor in _tensors(side).items()}
+        words[TRANSLATIONS] = _words(side) | {
+            "settings": side.settings.values(),
+            "profile": side.profile.model_dump(),
+        }
     tensor_file, word_file = _file_names(key)
     names = [tensor_file, word_file]
     if model.passages:
@@ -70,6 +71,15 @@ def save(model: Model, folder: Location, key: str, seconds: dict[str, float]) ->
         profile=model.profile,
     ).save(folder)
     sweep(folder, MODEL_NAMES, keep=names)
+
+
+def _tensors(model: Model) -> dict[str, Any]:
+    tensors = {"vectors": model.vectors, "counts": model.counts, "fingerprints": model.fingerprints}
+    return tensors | {name: getattr(model.subwords, name) for name in SUBWORD_TENSORS if model.subwords}
+
+
+def _words(model: Model) -> dict[str, Any]:
+    return {"words": model.forms, "spellings": model.spellings, "stop_words": model.stop_words}
 
 
 def shared_manifest(manifest: ModelManifest) -> ModelManifest:
@@ -106,30 +116,38 @@ def load(where: PathLike, revision: str | None = None) -> Model:
         with tensor_file.local_copy() as path:
             tensors: dict[str, Any] = load_file(path)
         words = json.loads(word_file.read_bytes())
-        subwords = None
-        if settings.has(SUBWORDS):
-            parts = (tensors.pop(name) for name in ("row_of_bucket", "hashes", "rows"))
-            subwords = Subwords(settings.min_ngram, settings.max_ngram, *parts)
-        passages = None
+        passages = translations = None
         if _passage_file(manifest.key) in manifest.files:
             with (folder / _passage_file(manifest.key)).local_copy() as path:
                 passages = Passages(**load_file(path))
-        model = Model(
-            settings,
-            manifest.profile,
-            words.pop("words"),
-            subwords=subwords,
-            passages=passages,
-            sources=manifest.sources,
-            **words,
-            **tensors,
-        )
-        sizes = {len(model.forms), len(model.spellings), len(model.counts)}
-        if model.vectors.shape != (*sizes, settings.dim) or not all(model.spellings):
-            raise ValueError("its vectors do not match its words")
-        for rows in [model.vectors, subwords.rows] if subwords else [model.vectors]:
+        if side := words.get(TRANSLATIONS):
+            side_settings = check(Settings, side["settings"] | {"dim": settings.dim})
+            translations = _model(
+                side_settings, Profile(**side["profile"]), side, tensors, f"{TRANSLATIONS}."
+            )
+        model = _model(settings, manifest.profile, words, tensors)
+        for rows in [model.vectors, model.subwords.rows] if model.subwords else [model.vectors]:
             if not manifest.digests and rows.size and not -LARGEST < rows.min() <= rows.max() < LARGEST:
                 raise ValueError(f"{tensor_file.name} holds numbers that no training gives")
-    except (SafetensorError, ValueError, KeyError, TypeError) as error:
+    except (SafetensorError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(f"{folder} is damaged, or is not safetensors and JSON: {error}") from None
+    model = replace(model, passages=passages, sources=manifest.sources, translations=translations)
+    vars(model)["key"] = content_key(manifest.key, manifest.digests)  # several threads give other vectors
     return model
+
+
+def _model(
+    settings: Settings, profile: Profile, words: dict[str, Any], tensors: dict[str, Any], prefix: str = ""
+) -> Model:
+    """One side of a stored model, from the tensors whose names have this prefix."""
+    subwords = None
+    if settings.has(SUBWORDS):
+        parts = (tensors[prefix + name] for name in SUBWORD_TENSORS)
+        subwords = Subwords(settings.min_ngram, settings.max_ngram, *parts)
+    counts, vectors, fingerprints = (tensors[prefix + name] for name in ("counts", "vectors", "fingerprints"))
+    forms, spellings = words["words"], words["spellings"]
+    if vectors.shape != (*{len(forms), len(spellings), len(counts)}, settings.dim) or not all(spellings):
+        raise ValueError("its vectors do not match its words")
+    return Model(
+        settings, profile, forms, spellings, words["stop_words"], counts, vectors, subwords, fingerprints
+    )

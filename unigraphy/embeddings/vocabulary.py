@@ -78,13 +78,22 @@ def _choose_words(tokens: Tokens, normalizer: Normalizer, settings: Settings) ->
     word_of_form[order] = np.arange(len(order))
     word_of_type = np.append(word_of_form[form_of_type], np.int32(END))
 
-    spellings: list[list[str]] = [[] for _ in order]
-    is_used = (word_of_type[:-1] != SKIPPED) & (tokens.counts > 0)
-    by_count = _commonest_first(tokens.counts, pa.array(tokens.types, pa.string()), is_used)
-    for written, word in zip(by_count.tolist(), word_of_type[by_count].tolist(), strict=True):
-        spellings[word].append(tokens.types[written])
+    spellings = spellings_of(
+        pa.array(tokens.types, pa.string()), tokens.counts, word_of_type[:-1], len(order)
+    )
     text = json.dumps([[names[form] for form in order], spellings, stop_words]).encode()
     return {"names": np.frombuffer(text, np.uint8), "counts": counts[order], "word_of_type": word_of_type}
+
+
+def spellings_of(
+    types: pa.Array, counts: np.ndarray, word_of_type: np.ndarray, words: int
+) -> list[list[str]]:
+    """The types of each word, the commonest first."""
+    spellings: list[list[str]] = [[] for _ in range(words)]
+    by_count = _commonest_first(counts, types, (word_of_type != SKIPPED) & (counts > 0))
+    for written, word in zip(types.take(by_count).to_pylist(), word_of_type[by_count].tolist(), strict=True):
+        spellings[word].append(written)
+    return spellings
 
 
 def _forms(tokens: Tokens, normalizer: Normalizer) -> pa.Array:

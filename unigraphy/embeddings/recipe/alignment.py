@@ -67,7 +67,7 @@ def align(model: Model, vocabulary: Vocabulary) -> Model:
             gradients = pooled.term_gradients(_infonce_gradients(device.xp, pooled.vectors, pairing.scale))
             device.adagrad_step(pooled.terms, gradients, terms.bags, terms.rows, squares, RATE)
             advance()
-    return terms.into(model)
+    return texts.model()
 
 
 def _infonce_gradients(xp: ModuleType, vectors: Array, scale: float) -> Array:
@@ -125,16 +125,18 @@ def _translations(texts: Texts, random: np.random.Generator) -> Pairing:
     """Translations are one more variety. Their words start as the mean of the texts that they translate."""
     rows = np.flatnonzero((texts.translation_of_row >= 0) & (texts.lengths[: len(texts.table)] > 0))
     terms, translations = texts.terms, len(texts.table) + texts.translation_of_row
-    foreign = np.zeros((len(terms.weights) - texts.first_foreign, terms.rows.shape[1]), np.float32)
+    side = texts.foreign
+    foreign = np.zeros((len(side.words), terms.rows.shape[1]), np.float32)
     for some in np.array_split(rows, -(-len(rows) // 20_000)) if len(rows) else []:
         vectors = texts.vectors(some, random)
         words, owners = texts.words(translations[some], random)
         uses = csr_array(
-            (np.ones(len(words), np.float32), (words - texts.first_foreign, owners)),
+            (np.ones(len(words), np.float32), (words - side.first_term, owners)),
             (len(foreign), len(some)),
         )
         foreign += uses @ (vectors - vectors.mean(axis=0))
-    terms.rows[len(terms.rows) - len(foreign) :] = terms.device.upload(unit_length(foreign))
+    sizes = terms.bags.sizes[side.first_term :, None]
+    terms.rows[side.first_row : side.ngram_rows.start] = sizes * terms.device.upload(unit_length(foreign))
 
     def draw() -> Batch:
         chosen = random.choice(rows, min(PAIRS, len(rows)), False)

@@ -1,66 +1,83 @@
 """The rows that the alignment moves, and the terms that are made of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from unigraphy.embeddings.kernels.bags import CPU, Array, Device, sum_bags
 from unigraphy.embeddings.kernels.predictive import Bags
-from unigraphy.embeddings.model import SMOOTHING, Model
+from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.trainers.common import zero_rows
-from unigraphy.embeddings.vocabulary import Vocabulary
+
+
+class Side(NamedTuple):
+    """One side of a model. Its terms are its words, and then the rarer ones, which have only n-grams."""
+
+    model: Model
+    rare: list[str]
+    first_term: int = 0
+    first_row: int = 0
+    """Each word's own row comes first, and then those of the n-grams."""
+
+    @property
+    def ngram_rows(self) -> slice:
+        start = self.first_row + len(self.model.forms)
+        return slice(start, start + (len(self.model.subwords.rows) if self.model.subwords else 0))
+
+    @property
+    def words(self) -> np.ndarray:
+        return self.first_term + np.arange(len(self.model.forms))
+
+    def then(self, model: Model) -> "Side":
+        """The side whose terms and rows follow this one's."""
+        return Side(model, [], self.first_term + len(self.model.forms) + len(self.rare), self.ngram_rows.stop)
+
+    def entries(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The term and the row of each entry of the side's bags, and each bag's size."""
+        names, own = self.model.forms + self.rare, np.arange(len(self.model.forms))
+        owners, rows, sizes = own[:0], own[:0], np.zeros(len(names), np.int64)
+        if self.model.subwords:
+            owners, rows, sizes = self.model.subwords.entries(names)
+        sizes[own] += 1
+        rows = np.append(self.first_row + own, self.ngram_rows.start + rows.astype(np.int64))
+        return self.first_term + np.append(own, owners), rows, sizes.astype(np.float32)
+
+    def weights(self) -> np.ndarray:
+        return np.append(self.model.weights, ~np.isin(np.array(self.rare, object), self.model.stop_words))
 
 
 @dataclass(frozen=True)
 class Terms:
-    """The model's words, then the rarer ones, which have only n-grams, then the translations' words."""
-
     device: Device
     """Where `bags` and `rows` are."""
     bags: Bags
     rows: Array
-    """Each word's own row, then those of the n-grams, then one for each word of the translations."""
     weights: np.ndarray
-    of_type: np.ndarray
-    """The term of each of the corpus's word types."""
 
     @classmethod
-    def of(cls, model: Model, vocabulary: Vocabulary, foreign_counts: np.ndarray) -> Self:
-        """`foreign_counts` says how often the translations use each of their words."""
-        words, dim = model.vectors.shape
-        is_rare = vocabulary.word_of_type[:-1] < 0
-        rare = vocabulary.forms.filter(is_rare).dictionary_encode()
-        names = model.forms + rare.dictionary.to_pylist()
-        of_type = vocabulary.word_of_type[:-1].copy()
-        of_type[is_rare] = words + rare.indices.to_numpy()
-
-        owners, entries, sizes = np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(len(names))
-        ngram_rows = model.subwords.rows if model.subwords else model.vectors[:0]
-        if model.subwords:
-            owners, entries, sizes = model.subwords.entries(names)
-        foreign = np.arange(len(foreign_counts))
-        rows = zero_rows(words + len(ngram_rows) + len(foreign), dim)
-        rows[words : words + len(ngram_rows), :dim] = ngram_rows
-        sizes = np.append(sizes, np.ones(len(foreign))).astype(np.float32)
-        sizes[:words] += 1
-        owners = np.concatenate([np.arange(words), owners, len(names) + foreign])
-        entries = np.concatenate([np.arange(words), words + entries, words + len(ngram_rows) + foreign])
-        bags = Bags.counted(owners, entries, sizes)
-
-        from_ngrams = zero_rows(words, dim)  # a word's own row is what its vector has beside these
-        sum_bags(np.arange(words), bags, rows, from_ngrams)
-        rows[:words, :dim] = sizes[:words, None] * (model.vectors - from_ngrams[:, :dim])
-        is_word = ~np.isin(np.array(names[words:], object), model.stop_words)
-        foreign_weights = SMOOTHING / (SMOOTHING + foreign_counts / max(1, foreign_counts.sum()))
-        weights = np.concatenate([model.weights, is_word, foreign_weights]).astype(np.float32)
+    def of(cls, sides: Sequence[Side]) -> Self:
+        settings = sides[0].model.settings
+        rows, dim = zero_rows(sides[-1].ngram_rows.stop, settings.dim), settings.dim
+        bags = Bags.counted(*map(np.concatenate, zip(*map(Side.entries, sides), strict=True)))
+        for side in sides:
+            if side.model.subwords:
+                rows[side.ngram_rows, :dim] = side.model.subwords.rows
+            from_ngrams = zero_rows(
+                len(side.words), dim
+            )  # a word's own row is what its vector has beside these
+            sum_bags(side.words, bags, rows, from_ngrams)
+            own = bags.sizes[side.words, None] * (side.model.vectors - from_ngrams[:, :dim])
+            rows[side.first_row : side.ngram_rows.start, :dim] = own
+        weights = np.concatenate([side.weights() for side in sides]).astype(np.float32)
 
         device = CPU
-        if model.settings.device == "cuda":
+        if settings.device == "cuda":
             from unigraphy.embeddings.gpu.bags import open_gpu
 
             device = open_gpu(rows)
-        return cls(device, Bags(*map(device.upload, bags)), device.upload(rows), weights, of_type)
+        return cls(device, Bags(*map(device.upload, bags)), device.upload(rows), weights)
 
     def empty_rows(self, count: int) -> Array:
         shape = count, self.rows.shape[1]
@@ -71,11 +88,11 @@ class Terms:
         self.device.sum_bags(terms, self.bags, self.rows, vectors)
         return vectors
 
-    def into(self, model: Model) -> Model:
-        """The model with these rows in place of its own."""
-        (words, dim), upload, download = model.vectors.shape, self.device.upload, self.device.download
+    def model_of(self, side: Side) -> Model:
+        """The side's model, with these rows in place of its own."""
+        model, dim, download = side.model, side.model.settings.dim, self.device.download
         subwords = model.subwords and replace(
-            model.subwords, rows=download(self.rows[words : words + len(model.subwords.rows)])[:, :dim]
+            model.subwords, rows=download(self.rows[side.ngram_rows])[:, :dim]
         )
-        vectors = download(self.vectors(upload(np.arange(words))))[:, :dim]
+        vectors = download(self.vectors(self.device.upload(side.words)))[:, :dim]
         return replace(model, vectors=vectors, subwords=subwords)

@@ -1,39 +1,46 @@
 """The corpus's rows, and their translations, as bags of terms that the alignment can move."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
-from itertools import chain
+from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 
 from unigraphy.arrays import spans
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.recipe.pooling import Pooled
-from unigraphy.embeddings.recipe.terms import Terms
+from unigraphy.embeddings.recipe.terms import Side, Terms
+from unigraphy.embeddings.recipe.translations import read_translations
 from unigraphy.embeddings.vocabulary import Vocabulary
 
 LONGEST_TEXT = 80  # words; a longer text is seen a stretch at a time
-STEM = 6  # letters of a translation's word, so that its endings do not split it
 
 
 class Texts:
     """The corpus's rows are numbered first, and then the distinct translations."""
 
     def __init__(self, model: Model, vocabulary: Vocabulary) -> None:
-        rows, self._ids = vocabulary.tokens.rows, vocabulary.tokens.all_ids
-        translations = rows["translation"].combine_chunks().dictionary_encode()
-        stems = [_stems(text) for text in translations.dictionary.to_pylist()]
-        foreign = pa.array(chain.from_iterable(stems), pa.string()).dictionary_encode().indices.to_numpy()
-        self.terms = Terms.of(model, vocabulary, np.bincount(foreign))
-        self.first_foreign = len(self.terms.weights) - (foreign.max(initial=-1) + 1)
-        self._foreign = np.append(foreign, 0) + self.first_foreign
-        self.table = rows
-        self.translation_of_row = translations.indices.fill_null(-1).to_numpy()
-        ends = np.cumsum([0, *map(len, stems)])
-        self._starts = np.append(rows["start"].to_numpy(), ends[:-1])
-        self.lengths = np.append(rows["stop"].to_numpy(), ends[1:]) - self._starts
+        self.table, self._ids = vocabulary.tokens.rows, vocabulary.tokens.all_ids
+        is_rare = vocabulary.word_of_type[:-1] < 0
+        rare = vocabulary.forms.filter(is_rare).dictionary_encode()
+        self._term_of_type = vocabulary.word_of_type[:-1].copy()
+        self._term_of_type[is_rare] = len(model.forms) + rare.indices.to_numpy()
+
+        distinct = self.table["translation"].combine_chunks().dictionary_encode()
+        self.translation_of_row = distinct.indices.fill_null(-1).to_numpy()
+        wanted = distinct.dictionary.to_pylist() if "translations" in model.settings.align else []
+        translations = read_translations(wanted, model.settings)
+        self.main = Side(model, rare.dictionary.to_pylist())
+        self.foreign = self.main.then(translations.model)
+        self.terms = Terms.of([self.main, self.foreign])
+        self._foreign = np.append(translations.words, 0) + self.foreign.first_term
+        ends = np.append(0, translations.lengths.cumsum())
+        self._starts = np.append(self.table["start"].to_numpy(), ends[:-1])
+        self.lengths = np.append(self.table["stop"].to_numpy(), ends[1:]) - self._starts
+
+    def model(self) -> Model:
+        """The model as it is now."""
+        translations = self.terms.model_of(self.foreign) if self.foreign.model.forms else None
+        return replace(self.terms.model_of(self.main), translations=translations)
 
     def words(
         self, texts: np.ndarray, random: np.random.Generator, between: Iterable = (0, 1)
@@ -46,7 +53,7 @@ class Texts:
         lengths = np.minimum(room, LONGEST_TEXT)
         starts = self._starts[texts] + first + random.integers(0, room - lengths + 1)
         places, owners = spans(starts, lengths)
-        term_ids = self.terms.of_type[self._ids.take(places, mode="clip")]
+        term_ids = self._term_of_type[self._ids.take(places, mode="clip")]
         return np.where(
             (texts < len(self.table))[owners], term_ids, self._foreign.take(places, mode="clip")
         ), owners
@@ -55,8 +62,3 @@ class Texts:
         """Some texts' vectors as they are now, in main memory."""
         pooled = Pooled(self.terms, *self.words(texts, random), len(texts))
         return self.terms.device.download(pooled.vectors)
-
-
-def _stems(text: str) -> list[str]:
-    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.lower()))
-    return [word[:STEM] for word in re.findall(r"\w+", unaccented)]

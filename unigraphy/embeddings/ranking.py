@@ -1,0 +1,154 @@
+"""Finding the texts that say what a query says: cosine, then a margin, then reranking by words.
+
+The margin is CSLS (Conneau et al., "Word Translation Without Parallel Data"). The reranker matches words
+greedily, like BERTScore (Zhang et al., "BERTScore: Evaluating Text Generation with BERT"), and prefers
+words at the same relative position.
+"""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+
+from unigraphy.arrays import numbered, sizes_of, spans
+from unigraphy.embeddings.vectors import lengths
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from unigraphy.embeddings.model import Model
+
+NEIGHBOURS = 4  # of a text among the queries, for its margin
+CANDIDATES = 20  # that are reranked, unless more are asked for
+COSINES_AT_ONCE = 1 << 24
+MOST_WORDS = 200  # of one text that the reranker reads: the weightiest
+DISTORTION = 0.5
+"""The share of a cosine that two words lose by being at opposite ends of their texts."""
+
+
+class Ranked(NamedTuple):
+    places: np.ndarray
+    scores: np.ndarray
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words of some texts that have a vector. Text i has `sizes[i]` of them, from `starts[i]` on."""
+
+    vectors: np.ndarray
+    """A row of length 1 for each distinct word."""
+    ids: np.ndarray
+    weights: np.ndarray
+    """Each word's share of its text."""
+    positions: np.ndarray
+    """From 0 at the start of its text to 1 at the end."""
+    starts: np.ndarray
+    sizes: np.ndarray
+
+    @classmethod
+    def of(cls, model: "Model", texts: "Sequence[str]") -> Self:
+        by_text = [*map(model.normalizer.tokenizer.words, texts)]
+        forms, ids = numbered(model.normalizer.forms([*chain.from_iterable(by_text)]))
+        terms, sizes = model.terms(forms), sizes_of(by_text)
+        places, owners = spans(np.zeros_like(sizes), sizes)
+        weights = (lengths(terms) * terms.any(axis=1))[ids]
+        kept = np.sort(np.lexsort((-weights, owners))[places < MOST_WORDS])
+        kept = kept[weights[kept] > 0]
+        positions = ((places + 0.5) / sizes[owners])[kept].astype(np.float32)
+        weights, owners = weights[kept], owners[kept]
+        shares = (weights / np.bincount(owners, weights)[owners]).astype(np.float32)
+        sizes = np.bincount(owners, minlength=len(texts))
+        return cls(
+            terms / lengths(terms)[:, None], ids[kept], shares, positions, sizes.cumsum() - sizes, sizes
+        )
+
+
+def rank(
+    model: "Model", queries: "Sequence[str]", texts: "Sequence[str]", k: int, translation: bool
+) -> Ranked:
+    """`Model.rank`."""
+    candidates = by_margin(
+        model.encode(queries, translation=translation), model.encode(texts), max(k, CANDIDATES)
+    )
+    places, scores = rerank(model, queries, texts, candidates, translation)
+    return Ranked(places[:, :k], scores[:, :k])
+
+
+def by_margin(queries: np.ndarray, texts: np.ndarray, count: int) -> Ranked:
+    """For each query's vector, the `count` best of the texts' vectors, in no order.
+
+    A text loses half of its mean cosine to its nearest queries, so that one which is near to everything
+    does not come first for everything. Missing neighbours count 0, so a lone query ranks by cosine.
+    """
+    count = min(count, len(texts))
+    found = Ranked(np.zeros((len(queries), count), np.int64), np.zeros((len(queries), count), np.float32))
+    if not found.places.size:
+        return found
+    crowding = np.concatenate(
+        [_best(texts[run] @ queries.T, NEIGHBOURS).scores.sum(1) for run in _runs(len(texts), len(queries))]
+    )
+    for run in _runs(len(queries), len(texts)):
+        found.places[run], found.scores[run] = _best(
+            queries[run] @ texts.T - crowding / (2 * NEIGHBOURS), count
+        )
+    return found
+
+
+def rerank(
+    model: "Model", queries: "Sequence[str]", texts: "Sequence[str]", candidates: Ranked, translation: bool
+) -> Ranked:
+    """The candidates that `by_margin` gave, with their final scores, the best first. Only those texts are read."""
+    places = candidates.places
+    asked = np.repeat(np.arange(len(places)), places.shape[1])
+    by_words = word_scores(model, queries, texts, asked, places.ravel(), translation).reshape(places.shape)
+    scores = (by_words + candidates.scores) / 2
+    order = np.lexsort((places, -scores))
+    return Ranked(np.take_along_axis(places, order, 1), np.take_along_axis(scores, order, 1))
+
+
+def word_scores(
+    model: "Model",
+    queries: "Sequence[str]",
+    texts: "Sequence[str]",
+    query_places: np.ndarray,
+    text_places: np.ndarray,
+    translation: bool = False,
+) -> np.ndarray:
+    """From 0 to 1, how well the words of each listed query and text match.
+
+    Each word takes its best cosine in the other text. These are averaged by the words' weights in each
+    direction, and the score is the harmonic mean of the two.
+    """
+    asked, query_places = np.unique(query_places, return_inverse=True)
+    read, text_places = np.unique(text_places, return_inverse=True)
+    first = Words.of(model.side(translation), [queries[at] for at in asked.tolist()])
+    second = Words.of(model, [texts[at] for at in read.tolist()])
+    scores = np.zeros(len(query_places), np.float32)
+    pairs = np.flatnonzero(first.sizes[query_places] * second.sizes[text_places])
+    pairs = pairs[np.argsort(query_places[pairs], kind="stable")]
+    is_first = (np.diff(query_places[pairs], prepend=-1) > 0) | (np.arange(len(pairs)) % 256 == 0)
+    for run in np.split(pairs, np.flatnonzero(is_first))[1:]:  # of one query, and of bounded memory
+        scores[run] = _match(first, query_places[run[0]], second, text_places[run])
+    return scores
+
+
+def _match(first: Words, query: int, second: Words, texts: np.ndarray) -> np.ndarray:
+    own, sizes = slice(first.starts[query], first.starts[query] + first.sizes[query]), second.sizes[texts]
+    others, starts = spans(second.starts[texts], sizes)[0], sizes.cumsum() - sizes
+    cosines = first.vectors[first.ids[own]] @ second.vectors[second.ids[others]].T
+    cosines *= 1 - DISTORTION * np.abs(first.positions[own, None] - second.positions[others])
+    recall = first.weights[own] @ np.maximum.reduceat(cosines, starts, axis=1).clip(1e-9)
+    precision = np.add.reduceat(second.weights[others] * cosines.max(axis=0).clip(1e-9), starts)
+    return 2 * precision * recall / (precision + recall)
+
+
+def _runs(rows: int, columns: int) -> list[slice]:
+    step = max(1, COSINES_AT_ONCE // columns)
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def _best(scores: np.ndarray, count: int) -> Ranked:
+    count = min(count, scores.shape[1])
+    places = np.argpartition(scores, -count, axis=1)[:, -count:]
+    return Ranked(places, np.take_along_axis(scores, places, 1))
