@@ -12,6 +12,7 @@ from common import UNIGRAPHY, Cost, timed
 import unigraphy
 from unigraphy.embeddings.model import Model
 from unigraphy.eval.files import read_benchmark
+from unigraphy.eval.scoring import encode
 from unigraphy.orthography.normalizer import Normalizer
 from unigraphy.schemas.settings import Settings
 from unigraphy.storage import Location, content_key
@@ -48,7 +49,7 @@ class Arena:
         return Cost(*json.loads(timing.read_text())), self.scores(model)
 
     def scores(self, model: Model) -> list[float]:
-        return [b.statistic(b.measure(model.encode(b.texts)))(np.arange(len(b))) for b in self.benchmarks]
+        return [b.statistic(b.measure(encode(model, b)))(np.arange(len(b))) for b in self.benchmarks]
 
     def _write_texts(self, settings: Settings) -> list[Path]:
         """The corpus, and the texts whose words are to be scored, as tokens."""

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Any
 
 from unigraphy.api.inputs import Rows, as_files
@@ -34,6 +36,8 @@ class Exported(Result):
     """What the format cannot hold."""
     scores: list[Score] = field(default_factory=list)
     """The model's, then the export's own."""
+    translations: Location | None = None
+    """The words of the model's translations, in the same format and the same space."""
 
     def __fspath__(self) -> str:
         return str(self.out)
@@ -43,6 +47,8 @@ class Exported(Result):
 
     def sections(self) -> Iterator[Section]:
         yield f"Wrote {self.out}."
+        if self.translations:
+            yield f"Wrote {self.translations}, with the translations' words in the same space."
         yield from self.losses
         rows = [
             (score.benchmark, score.model, f"{score.score:.3f}", f"{score.low:.3f} to {score.high:.3f}")
@@ -60,7 +66,8 @@ def export(
     Args:
         source: A model or a corpus, as the format requires, or its folder.
         format: `text`, `jsonl` and `conllu` are for a corpus, and the others for a model.
-        out: The file to write; for `projector` and `model2vec`, the folder.
+        out: The file to write; for `projector` and `model2vec`, the folder. The words of a model's
+            translations go beside it: for `nahuatl.vec`, to `nahuatl.translations.vec`.
         benchmarks: Score the model and the export on these, to see what the format loses.
     """
     name, target = format.casefold(), Location.parse(out)
@@ -87,9 +94,17 @@ def export(
     }
     lost = [f"This format cannot hold {loss}." for loss, applies in losses.items() if applies]
     export_scores = score_model(f"as {name}", exported, read).scores
-    with user_named(target):
+    beside = _beside(target) if exported.translations else None
+    with user_named(beside) if beside else nullcontext(), user_named(target):
         kind.write(exported, target)
+        if beside:
+            kind.write(exported.side(translation=True), beside)
         if kind.has_card:
             (target / "README.md").write_bytes(model_card(model, target.name, export_scores, lost).encode())
     label = source.name if isinstance(source, Model) else os.fspath(source)
-    return Exported(target, lost, score_model(label, model, read).scores + export_scores)
+    return Exported(target, lost, score_model(label, model, read).scores + export_scores, beside)
+
+
+def _beside(target: Location) -> Location:
+    name = PurePosixPath(target.name)
+    return target.parent / f"{name.stem}.translations{name.suffix}"

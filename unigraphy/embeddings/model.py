@@ -134,7 +134,7 @@ class Model:
     def rank(
         self, queries: str | Iterable[str], texts: Iterable[str], k: int = 10, translation: bool = False
     ) -> Ranked:
-        """The `places` among the texts of those that say most nearly what each query does, and their `scores`.
+        """The `places` of the texts that say most nearly what each query does, and their `scores`.
 
         Both have a row of `k` for each query, the best first. Candidates are found by cosine, less a
         margin for texts that are near many of the queries, and are then reranked by their words.

@@ -98,7 +98,7 @@ def by_margin(queries: np.ndarray, texts: np.ndarray, count: int) -> Ranked:
 def rerank(
     model: "Model", queries: "Sequence[str]", texts: "Sequence[str]", candidates: Ranked, translation: bool
 ) -> Ranked:
-    """The candidates that `by_margin` gave, with their final scores, the best first. Only those texts are read."""
+    """The candidates of `by_margin` with their final scores, the best first. No other text is read."""
     places = candidates.places
     asked = np.repeat(np.arange(len(places)), places.shape[1])
     by_words = word_scores(model, queries, texts, asked, places.ravel(), translation).reshape(places.shape)

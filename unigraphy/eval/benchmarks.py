@@ -1,8 +1,8 @@
-"""The three kinds of benchmark, and how each scores a text's vectors."""
+"""The kinds of benchmark, and how each scores a text's vectors."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -13,7 +13,7 @@ from unigraphy.eval.metrics import TIE, Statistic, kendall_tau, spearman_rho
 from unigraphy.storage import content_key
 
 Vectors = Any
-"""A row of length 1 or 0 for each of a benchmark's texts, dense or sparse."""
+"""A row of length 1 or 0 for each of a benchmark's texts and then of its translations, dense or sparse."""
 
 QUERIES_AT_ONCE = 2048
 
@@ -25,6 +25,8 @@ class Benchmark(ABC):
     key: str
     texts: list[str]
     """Each once. The other fields refer to them by their place here."""
+    translations: list[str] = field(default_factory=list, kw_only=True)
+    """Any texts that are in the translations' language, each once."""
 
     metric: ClassVar[Literal["tau", "rho", "top1"]]
     lowest: ClassVar[float] = -1
@@ -141,9 +143,7 @@ class Parallel(Benchmark):
         for target, asked in self._searches():
             candidates = vectors[target.texts].T
             for run in np.split(asked, range(QUERIES_AT_ONCE, len(asked), QUERIES_AT_ONCE)):
-                cosines = vectors[self.rows.texts[run]] @ candidates
-                cosines = cosines if isinstance(cosines, np.ndarray) else cosines.toarray()
-                nearest = cosines >= cosines.max(axis=1, keepdims=True) - TIE
+                nearest = _nearest(vectors[self.rows.texts[run]] @ candidates)
                 right = nearest & (self.rows.keys[run, None] == target.keys)
                 yield target, run, right.sum(axis=1) / nearest.sum(axis=1)
 
@@ -179,6 +179,38 @@ class Parallel(Benchmark):
             places, _ = spans(starts, ends - starts)
             if len(asked := places[self.rows.varieties[places] != number]):
                 yield target, asked
+
+
+@dataclass(frozen=True, eq=False)
+class Translated(Benchmark):
+    """Each translation is a query among all the texts. If it translates several, any of them is right."""
+
+    pairs: np.ndarray
+    """The places of a translation and of its text, each such pair once."""
+    metric = "top1"
+    lowest = 0
+
+    def __len__(self) -> int:
+        return len(self.translations)
+
+    def measure(self, vectors: Vectors) -> np.ndarray:
+        candidates, queries = vectors[: len(self.texts)].T, vectors[len(self.texts) :]
+        hits = np.zeros(len(self))
+        for start in range(0, len(self), QUERIES_AT_ONCE):
+            nearest = _nearest(queries[start : start + QUERIES_AT_ONCE] @ candidates)
+            asked, right = self.pairs[self.pairs[:, 0] // QUERIES_AT_ONCE == start // QUERIES_AT_ONCE].T
+            np.add.at(hits, asked, nearest[asked - start, right] / nearest.sum(axis=1)[asked - start])
+        return hits
+
+    def chance(self) -> tuple[float, float]:
+        odds = np.bincount(self.pairs[:, 0]) / len(self.texts)
+        return float(odds.mean()), float(np.sqrt(odds @ (1 - odds)) / len(odds))
+
+
+def _nearest(cosines: Vectors) -> np.ndarray:
+    """In each row, which columns tie for the highest cosine."""
+    cosines = cosines if isinstance(cosines, np.ndarray) else cosines.toarray()
+    return cosines >= cosines.max(axis=1, keepdims=True) - TIE
 
 
 def _cosines(vectors: Vectors, first: np.ndarray, second: np.ndarray) -> np.ndarray:

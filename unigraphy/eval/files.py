@@ -7,14 +7,18 @@ from itertools import dropwhile
 import numpy as np
 
 from unigraphy.errors import UserError
-from unigraphy.eval.benchmarks import Benchmark, Block, Pairs, Parallel, Ranking, Variety
+from unigraphy.eval.benchmarks import Benchmark, Block, Pairs, Parallel, Ranking, Translated, Variety
 from unigraphy.formats.batches import HEADER_WITHIN
+from unigraphy.formats.readers import header_of, lacking
 from unigraphy.formats.rows import TableRow, as_number, read_rows
+from unigraphy.schemas.benchmarks import BenchmarkColumns
 from unigraphy.storage import Location, content_key
 
 RANKING = ("block", "reference", "candidate", "rank")
 PAIRS = ("a", "b", "score")
 PARALLEL = ("key", "variety", "text")
+TRANSLATED = ("text", "translation")
+KINDS = RANKING, PARALLEL, PAIRS, TRANSLATED
 MAX_CANDIDATES = 2_000
 
 
@@ -23,8 +27,11 @@ class _Texts(dict[str, int]):
         return self.setdefault(text, len(self))
 
 
-def read_benchmark(file: Location, name: str | None = None, note: str | None = None) -> Benchmark:
-    rows = read_rows(file, (RANKING, PARALLEL, PAIRS))
+def read_benchmark(
+    file: Location, name: str | None = None, note: str | None = None, headers: BenchmarkColumns | None = None
+) -> Benchmark:
+    given = headers.model_dump(exclude_none=True) if headers else {}
+    rows = _named_rows(file, given) if given else read_rows(file, KINDS)
     columns = {column for row in rows for column in row.cells}
     name, texts = name or file.name, _Texts()
     key = content_key(name, [row.cells for row in rows])
@@ -34,6 +41,12 @@ def read_benchmark(file: Location, name: str | None = None, note: str | None = N
     if columns >= set(PARALLEL):
         varieties, queries = _varieties(rows, texts, file)
         return Parallel(name, note, key, list(texts), varieties, queries)
+    if columns >= set(TRANSLATED) and not columns >= set(PAIRS):
+        translations = _Texts()
+        pairs = np.unique([(translations[row["translation"]], texts[row["text"]]) for row in rows], axis=0)
+        if len(texts) < 2:
+            raise UserError(f"{file} needs two texts or more, for a translation to choose from.")
+        return Translated(name, note, key, list(texts), pairs, translations=list(translations))
     named = {cell.casefold() for row in rows[:HEADER_WITHIN] for cell in row.cells.values()}
     lacks_a_column = len(named & set(RANKING)) > 2 or len(named & set(PARALLEL[:2])) > 1
     if columns == {"1", "2", "3"} and not lacks_a_column:  # no header, or one with other names
@@ -46,10 +59,35 @@ def read_benchmark(file: Location, name: str | None = None, note: str | None = N
     if len(rows) < 2:
         raise UserError(
             f"{file} is not a benchmark. It needs the columns {', '.join(RANKING)}; "
-            f"or {', '.join(PARALLEL)}; or {', '.join(PAIRS)} with two rows or more."
+            f"or {', '.join(PARALLEL)}; or {', '.join(TRANSLATED)}; "
+            f"or {', '.join(PAIRS)} with two rows or more. "
+            "Columns with other headers can be named, as with --a-column."
         )
     first, second = np.array([(texts[row["a"]], texts[row["b"]]) for row in rows]).T
     return Pairs(name, note, key, list(texts), first, second, np.array([row.number("score") for row in rows]))
+
+
+def _named_rows(file: Location, given: dict[str, str]) -> list[TableRow]:
+    """Rows with only the columns of the kind that the given roles belong to, under the roles' names."""
+    roles = {role for role in given if role != "annotator"}
+    kinds = [kind for kind in KINDS if roles <= set(kind) and (kind == RANKING or roles == given.keys())]
+    if not kinds:
+        raise UserError(f"no kind of benchmark has the columns {' and '.join(given)} together.")
+    rows = read_rows(file, [tuple(given.get(role, role) for role in kind) for kind in kinds])
+    columns = {column for row in rows for column in row.cells}
+    for kind in kinds:
+        wanted = {role: role for role in kind} | given
+        if columns >= set(wanted.values()):
+            if kind == RANKING and "annotator" in columns:
+                wanted.setdefault("annotator", "annotator")
+            if (numbers := wanted.get("score") or wanted.get("rank") or "").isdecimal():  # skip any header
+                rows = list(dropwhile(lambda row: as_number(row.cells.get(numbers, "")) is None, rows))
+            return [
+                TableRow(file, row.line, {role: row.cells.get(column, "") for role, column in wanted.items()})
+                for row in rows
+            ]
+    found = {*header_of(file)}
+    raise UserError(lacking(file, min(wanted.values(), key=found.__contains__)))
 
 
 def _blocks(rows: list[TableRow], texts: _Texts) -> list[Block]:

@@ -30,13 +30,19 @@ def score_model(name: str, model: Model, benchmarks: Sequence[Benchmark]) -> Sco
             _measure(
                 name,
                 benchmark,
-                model.encode(benchmark.texts),
+                encode(model, benchmark),
                 coverage=shares,
                 trained_on=_trained_on(model, benchmark),
                 family=family,
             )
         )
     return Scores.join(scores)
+
+
+def encode(model: Model, benchmark: Benchmark) -> np.ndarray:
+    """A model that has no translations' side reads translations as it would any text."""
+    translations = (model.translations or model).encode(benchmark.translations)
+    return np.vstack([model.encode(benchmark.texts), translations])
 
 
 def _trained_on(model: Model, benchmark: Benchmark) -> int:
@@ -59,7 +65,12 @@ def score_baselines(profiles: Collection[Profile], benchmarks: Sequence[Benchmar
     scores, profiles = [], sorted(profiles, key=lambda profile: content_key(profile.model_dump()))
     for benchmark in benchmarks:
         tried = (
-            _measure(LETTERS, benchmark, _letter_vectors(benchmark.texts, profile), baseline=True)
+            _measure(
+                LETTERS,
+                benchmark,
+                _letter_vectors(benchmark.texts + benchmark.translations, profile),
+                baseline=True,
+            )
             for profile in profiles
         )
         scores.append(max(tried, key=lambda found: found.scores[0].score))

@@ -29,4 +29,5 @@ def spelt_out(model: Model, has_subwords: bool, has_weights: bool) -> Model:
         counts=model.counts[chosen],
         vectors=vectors[chosen],
         subwords=model.subwords if has_subwords else None,
+        translations=model.translations and spelt_out(model.translations, has_subwords, has_weights),
     )

@@ -60,7 +60,8 @@ def read_translations(texts: Sequence[str], main: Settings) -> Translations:
 
 def _shared_ngrams(words: Sequence[str], dim: int) -> Subwords:
     hashes, counts = np.unique(ngram_hashes(words, SHORTEST_NGRAM, LONGEST_NGRAM)[1], return_counts=True)
-    row_of_bucket, hashes = np.full(bucket_count(hashes), -1, np.int32), hashes[counts >= FEWEST_WORDS]
+    hashes = hashes[counts >= FEWEST_WORDS]
+    row_of_bucket = np.full(bucket_count(hashes), -1, np.int32)
     used = np.unique(hashes % len(row_of_bucket))
     row_of_bucket[used] = np.arange(len(used))
     rows = np.zeros((len(used), dim), np.float32)
