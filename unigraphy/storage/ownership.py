@@ -76,21 +76,23 @@ def delete_output(folder: Location, kind: str) -> None:
 
 
 @contextmanager
-def user_named(place: Location, may_replace: bool = False) -> Iterator[None]:
+def user_named(place: Location, may_replace: bool = False, is_text: bool = False) -> Iterator[None]:
     """Around the writing of a file or folder that the user named. It records what the block wrote.
 
     Nothing that exists is overwritten, unless we wrote it, it has not been edited, and `may_replace` is set.
+    What `is_text`, such as a respelt document, is a fine source: a corpus treats it as an edited file.
     """
     check_free(place, may_replace)
     yield
     for file in [place] if place.is_file() else [place / name for name in place.files()]:
-        (place.parent / RECORDS / file.relative_to(place.parent)).write_bytes(file_digest(file).encode())
+        record = file_digest(file) + " text" * is_text
+        (place.parent / RECORDS / file.relative_to(place.parent)).write_bytes(record.encode())
 
 
 def check_free(place: Location, may_replace: bool = False) -> None:
     if place.is_file():
         record = place.parent / RECORDS / place.name
-        if may_replace and record.is_file() and record.read_bytes().decode() == file_digest(place):
+        if may_replace and record.is_file() and record.read_text().partition(" ")[0] == file_digest(place):
             return
     elif not place.entries():
         return
