@@ -13,13 +13,22 @@ from unigraphy.storage import Location, PathLike
 BUILT_IN = Path(__file__).parent / "profiles"
 SETTINGS = "profile.yaml"
 CLASSES, SIGNS, LOANS, WORDS, EXAMPLES = "classes.txt", "signs.txt", "loans.txt", "words.txt", "examples.tsv"
+LETTERS = "letters.txt"
+DEFAULT = "nahuatl"
 MAX_PROFILE = 32 << 20
 NAMES = sorted(path.parent.name for path in BUILT_IN.glob(f"*/{SETTINGS}"))
 
 
-def load_profile(name: PathLike, base: Location | None = None, words: PathLike | None = None) -> Profile:
-    """A built-in profile by its name, or the user's own by its folder. `words` adds to its `words.txt`."""
-    if str(name).casefold() in NAMES:
+def load_profile(
+    name: PathLike | None, base: Location | None = None, words: PathLike | None = None
+) -> Profile:
+    """A built-in profile by its name, or the user's own by its folder. `words` adds to its `words.txt`.
+
+    Without a name it is Nahuatl's, which then knows that it `is_assumed`.
+    """
+    if name is None:
+        profile = _assumed()
+    elif str(name).casefold() in NAMES:
         profile = _built_in(str(name).casefold())
     else:
         folder = profile_folder(name, base)
@@ -59,6 +68,11 @@ def _built_in(name: str) -> Profile:
     folder = BUILT_IN / name
     files = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
     return _assemble({file: path.read_text("utf-8") for file, path in files.items() if _is_data(file)}, name)
+
+
+@cache
+def _assumed() -> Profile:
+    return _built_in(DEFAULT).model_copy(update={"is_assumed": True})
 
 
 def _is_data(file: str) -> bool:

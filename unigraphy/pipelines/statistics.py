@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from unigraphy.orthography.columns import Column
 from unigraphy.orthography.normalizer import FOLD, Normalizer, shared_normalizer
+from unigraphy.pipelines.corpus.languages import foreign_rows
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.pipelines.engines import Engine, Task
 from unigraphy.schemas.profile import Profile
@@ -48,11 +49,12 @@ def describe(corpus: Corpus, work: Location, engine: Engine) -> Statistics:
 
 
 def _count_words(kept: Location, removed: Location, profile: Profile) -> pa.Table:
-    """How often each source has each word, at each step."""
+    """How often each source has each word, at each step. Foreign rows do not count."""
     folder = shared_normalizer(profile, FOLD)
     counts = []
     for file in (kept, removed):
-        rows = read_table(file, ["source", "text", "normalized"])
+        rows = read_table(file, ["source", "text", "normalized", "language"])
+        rows = rows.filter(pc.invert(foreign_rows(rows, profile)))
         sources = rows["source"].combine_chunks().dictionary_encode()
         for column, steps in {"text": ["written", "folded"], "normalized": ["normalized", "kept"]}.items():
             words = Column(rows[column], folder.tokenizer).words

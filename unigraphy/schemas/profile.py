@@ -35,6 +35,8 @@ class Profile(Strict):
     name: str
     languages: OneOrMany[str] = Field(default_factory=list)
     """The ISO 639 codes of the languages that the profile covers."""
+    varieties: OneOrMany[str] = Field(default_factory=list)
+    """Other codes and names by which a file may mark a row as being in the profile's language."""
     credits: str = ""
     apostrophe: AnyCase[Literal["letter", "joiner"]] = "joiner"
     """A letter may end a word; a joiner only stands between letters."""
@@ -43,6 +45,8 @@ class Profile(Strict):
     stop_words: OneOrMany[str] = Field(default_factory=list)
     decisive: OneOrMany[str] = Field(default_factory=list)
     """Words that the rules of `duplicates.long_rows` must leave alone."""
+    contrasts: OneOrMany[str] = Field(default_factory=list)
+    """Sounds, as `unigraphy` writes them, that `fold` merges although some writers keep them apart."""
     duplicates: Sameness = Field(default_factory=Sameness)
     reading: OneOrMany[str] = Field(default_factory=list)
     """Rule files that take any spelling to phonemes."""
@@ -51,6 +55,8 @@ class Profile(Strict):
     targets: dict[str, Target] = Field(default_factory=dict)
     files: dict[str, str] = Field(default_factory=dict)
     """The text of the folder's other files, so that a profile travels as one value."""
+    is_assumed: bool = Field(default=False, exclude=True)
+    """The user named no profile, so text that is clearly in another language is refused."""
 
     def __hash__(self) -> int:
         return hash((self.name, *self.files.values()))

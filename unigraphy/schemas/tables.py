@@ -13,6 +13,7 @@ KEPT = pa.schema(
         ("text", pa.string()),
         ("normalized", pa.string()),
         ("spelling", pa.string()),
+        ("language", pa.string()),
         ("variety", pa.string()),
         ("key", pa.string()),
         ("translation", pa.string()),

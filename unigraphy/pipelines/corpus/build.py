@@ -7,6 +7,7 @@ from functools import partial
 
 from unigraphy.errors import UserError
 from unigraphy.pipelines.corpus import decontamination, deduplicating, matching, normalizing, reading, writing
+from unigraphy.pipelines.corpus.languages import foreign_rows
 from unigraphy.pipelines.corpus.plan import Build, CorpusSpec
 from unigraphy.pipelines.corpus.shards import layout, stored_files
 from unigraphy.pipelines.corpus.stored import Corpus
@@ -46,7 +47,7 @@ def build_corpus(spec: CorpusSpec, out: Location, work: Location, engine: Engine
 
             delete_stale_replies(work.parent / "replies", Corpus(out, credited))
         credited.save(out)
-        _announce(credited, out)
+        _announce(Corpus(out, credited))
     if not (out / DATASETS_FILE).is_file():
         (out / DATASETS_FILE).write_bytes(
             json.dumps({"configs": dataset_configs(SCHEMAS)}, indent=1).encode()
@@ -106,17 +107,25 @@ def _with_credits(manifest: CorpusManifest, spec: CorpusSpec) -> CorpusManifest:
     return manifest.model_copy(update={"sources": sources})
 
 
-def _announce(manifest: CorpusManifest, out: Location) -> None:
+def _announce(corpus: Corpus) -> None:
+    manifest = corpus.manifest
     log.info("corpus: %s (%.1f s)", manifest.summary(), sum(manifest.seconds.values()))
+    foreign: Counter[str] = Counter()
+    for rows in corpus.tables(columns=["language"]):
+        foreign.update(rows["language"].filter(foreign_rows(rows, manifest.profile)).to_pylist())
+    if foreign:
+        counts = ", ".join(f"{language} {count:,}" for language, count in foreign.most_common())
+        log.info("corpus: rows in other languages are kept, but not respelt or trained on: %s", counts)
     if rejected := manifest.total("rejected"):
-        log.warning(
-            "Rows that could not be read: %d. They are in %s, with the reasons.", rejected, out / "rejected"
-        )
+        where = corpus.folder / "rejected"
+        log.warning("Rows that could not be read: %d. They are in %s, with the reasons.", rejected, where)
 
 
 def _tidy(build: Build, manifest: CorpusManifest) -> None:
-    for folder in (*SCHEMAS, INDEX):
-        sweep(build.out / folder, PART_NAMES, {name.partition("/")[2] for name in manifest.files})
+    parts = {name.partition("/")[2].partition(".")[0] for name in manifest.files}
+    for folder in (*SCHEMAS, INDEX):  # a part's name also covers the vectors that a search keeps for it
+        names = (build.out / folder).files(recursive=False)
+        sweep(build.out / folder, PART_NAMES, {name for name in names if name.partition(".")[0] in parts})
     # Shards that no source needs are deleted, and with them the text of any file that has gone.
     sweep(build.shards, ".*", {bundle.name for bundle, _ in stored_files(build).values()})
     sweep(build.benchmarks.parent, ".*", [build.benchmarks.name])

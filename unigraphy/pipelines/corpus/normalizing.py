@@ -12,6 +12,7 @@ from unigraphy.orthography.normalizer import FOLD, Normalizer, shared_normalizer
 from unigraphy.pipelines.corpus.decontamination import write_benchmark_keys
 from unigraphy.pipelines.corpus.duplicate_keys import duplicate_keys
 from unigraphy.pipelines.corpus.index import Index
+from unigraphy.pipelines.corpus.languages import refuse_foreign_corpus
 from unigraphy.pipelines.corpus.plan import Build
 from unigraphy.pipelines.corpus.shards import (
     BYTES_PER_SECOND,
@@ -29,6 +30,7 @@ from unigraphy.storage.tables import read_arrow, write_arrow
 
 def plan(build: Build) -> list[Task]:
     spec, stored = build.spec, build.shards.files()
+    refuse_foreign_corpus(layout(build).spans, spec.profile)
     shards = {(span.bundle, span.shard): span for span in layout(build).spans}
     tasks = [
         Task(partial(normalize_shard, bundle, shard, spec.profile, spec.to), seconds=seconds_for([span]))
@@ -62,9 +64,7 @@ def normalize_shard(bundle: Location, shard: int, profile: Profile, to: str) -> 
         if "corrected" in alike.column_names:
             corrected = Column(readable(alike, "corrected"), folder.tokenizer)
         indexes.append(Index.of(corrected.words, folder))
-        normalized = corrected.normalized(normalizer)
-        if "normalized" in alike.column_names:
-            normalized = pc.coalesce(alike["normalized"], normalized)
+        normalized = pc.coalesce(alike["normalized"], corrected.normalized(normalizer))
         folded = written.words.keys(folder)
         columns = {"normalized": normalized, "key": folded, "fingerprint": digests(folded)[:, 0]}
         parts.append(pa.table(columns | duplicate_keys(alike, written.texts, written.words, profile)))

@@ -7,6 +7,7 @@ from itertools import groupby, islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from unigraphy.errors import UserError
 from unigraphy.formats.decoding import DECOMPRESSORS
@@ -15,6 +16,7 @@ from unigraphy.orthography.inference import infer_spellings
 from unigraphy.orthography.normalizer import shared_normalizer
 from unigraphy.orthography.tokenizer import Tokenizer
 from unigraphy.pipelines.corpus.annotating import Annotator, SourceModels
+from unigraphy.pipelines.corpus.languages import with_languages
 from unigraphy.pipelines.corpus.plan import Build, InputFile
 from unigraphy.pipelines.corpus.shards import (
     BYTES_PER_SECOND,
@@ -144,7 +146,7 @@ def _by_file(batch: pa.Table) -> dict[int, range]:
 
 
 def _spelt(files: Sequence[InputFile], profile: Profile, to: str) -> Iterator[pa.Table]:
-    """Corrected, and with each file's spelling: declared, or else inferred from its first batch."""
+    """Corrected, with languages, and with each file's spelling: declared, or inferred from its start."""
     declared, models = files[0].source.spelling, files[0].models
     spellings: dict[int, str | None] = dict.fromkeys(range(len(files)), declared) if declared else {}
     for batch in read_files(files):
@@ -152,17 +154,18 @@ def _spelt(files: Sequence[InputFile], profile: Profile, to: str) -> Iterator[pa
             corrected = _annotator(models, profile).corrected(readable(batch).to_pylist())
             batch = batch.append_column("corrected", pa.array(corrected, pa.string()))
         by_file = _by_file(batch)
+        batch = with_languages(batch, by_file.values(), profile)
+        is_spared = batch["normalized"].is_valid()
         if new := {number: rows for number, rows in by_file.items() if number not in spellings}:
-            texts = readable(batch, "corrected").to_pylist()
+            texts = pc.if_else(is_spared, "", readable(batch, "corrected")).to_pylist()
             samples = [
                 "\n".join(texts[rows.start : rows.stop : len(rows) // SAMPLE_ROWS + 1])
                 for rows in new.values()
             ]
             spellings |= zip(new, infer_spellings(samples, profile, to), strict=True)
         names = pa.array([spellings[number] for number in by_file], pa.string())
-        batch = batch.append_column(
-            "spelling", names.take(np.repeat(range(len(names)), [*map(len, by_file.values())]))
-        )
+        names = names.take(np.repeat(range(len(names)), [*map(len, by_file.values())]))
+        batch = batch.append_column("spelling", pc.if_else(is_spared, None, names))
         yield _labelled(batch, _annotator(models, profile), profile, to) if models.folders else batch
 
 
@@ -182,9 +185,9 @@ def _labelled(batch: pa.Table, annotator: Annotator, profile: Profile, to: str) 
     if languages:
         readers = {spelling: shared_normalizer(profile, to, spelling) for spelling in set(spellings)}
         rows = zip(spellings, texts, annotator.spared(texts, languages), strict=True)
-        columns["normalized"] = [
-            readers[spelling].normalize_around(text, spared) for spelling, text, spared in rows
-        ]
+        respelt = [readers[spelling].normalize_around(text, spared) for spelling, text, spared in rows]
+        normalized = pc.coalesce(batch["normalized"], pa.array(respelt, pa.string()))
+        batch = batch.drop_columns("normalized").append_column("normalized", normalized)
     for name, values in columns.items():
         if values:
             batch = batch.append_column(name, pa.array(values, REMOVED.field(name).type))

@@ -17,7 +17,12 @@ from unigraphy.storage.tables import read_table, write_arrow, write_table
 def source_columns(corpus: Corpus) -> list[str]:
     """The columns that came with the sources, beside our own. They may hold anything, such as names."""
     with corpus.parts()[0].open() as stream:
-        return [name for name in pq.read_schema(stream).names if name not in KEPT.names]
+        return [name for name in pq.read_schema(stream).names if name not in _our_columns(corpus)]
+
+
+def _our_columns(corpus: Corpus) -> list[str]:
+    """In version 1, a column called `language` is a source's own."""
+    return [name for name in KEPT.names if name != "language" or corpus.manifest.version > 1]
 
 
 def shared_columns(corpus: Corpus, asked: Sequence[str]) -> list[str]:
@@ -25,7 +30,7 @@ def shared_columns(corpus: Corpus, asked: Sequence[str]) -> list[str]:
     others, wanted = source_columns(corpus), set(map(column_name, asked))
     if absent := wanted - {*others, *KEPT.names}:
         raise UserError(unknown("column", min(absent), others))
-    return [*KEPT.names, *(name for name in others if name in wanted)]
+    return [*_our_columns(corpus), *(name for name in others if name in wanted)]
 
 
 def write_shared(corpus: Corpus, columns: Sequence[str], out: Location) -> CorpusManifest:

@@ -1,5 +1,7 @@
 name: nahuatl
 languages: [nah]
+varieties: [nahuatl, náhuatl, nawatl, nahua, mexicano, azd, azn, azz, naz, nch, nci, ncj, ncl, ncx, ngu, nhc, nhe, nhg,
+  nhi, nhk, nhm, nhn, nhp, nhq, nht, nhv, nhw, nhx, nhy, nhz, nlv, npl, nsu, nuz, ppl]
 credits: >-
   The paper and unigraphy targets follow Table 1 of Guzmán-Landa et al., "A symbolic Perl algorithm
   for the unification of Nahuatl word spellings". The list of Spanish words is computed from the
@@ -8,6 +10,7 @@ credits: >-
 apostrophe: letter # the saltillo
 colon: joiner # a:tl
 stop_words: [iwan, in, tlen, ipan]
+contrasts: [tl] # tletl "fire" is not tetl "stone", though some varieties say t for every tl
 
 duplicates:
   rules: same-sound

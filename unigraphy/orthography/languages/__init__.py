@@ -1,0 +1,1 @@
+"""Telling a profile's language from others, row by row."""
