@@ -8,7 +8,7 @@ import numpy as np
 import xxhash
 from pydantic import TypeAdapter
 from safetensors import SafetensorError
-from safetensors.numpy import load
+from safetensors.numpy import load, save
 
 from unigraphy.errors import UserError
 from unigraphy.schemas.manifests import LearnedManifest, listing
@@ -47,10 +47,21 @@ def save_learned(model: Any, folder: Location, manifest: type[LearnedManifest], 
 
 def load_learned(kind: type[T], folder: Location, manifest: LearnedManifest) -> T:
     arrays, values = (manifest.file(folder, name).read_bytes() for name in _file_names(manifest.key))
+    return unpack(kind, values, arrays, folder)
+
+
+def pack(model: Any) -> tuple[str, bytes]:
+    """What a learned model's two files would hold."""
+    arrays: Weights = {}
+    values = json.dumps(_split(model, "", arrays), ensure_ascii=False)
+    return values, save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+
+
+def unpack(kind: type[T], values: str | bytes, arrays: bytes, place: object) -> T:
     try:
         return _join(kind, json.loads(values), "", load(arrays))
     except (SafetensorError, ValueError, LookupError, TypeError, RecursionError) as error:
-        raise UserError(f"{folder} is damaged: {str(error).splitlines()[0]}") from None
+        raise UserError(f"{place} is damaged: {str(error).splitlines()[0]}") from None
 
 
 def _stored_fields(kind: Any) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from base64 import b64decode, b64encode
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, groupby, islice
 
@@ -15,6 +16,7 @@ from unigraphy.storage import Location
 from unigraphy.supervised.batching import in_batches
 from unigraphy.supervised.fewshot import LlmSettings
 from unigraphy.supervised.methods import Methods
+from unigraphy.supervised.store import pack, unpack
 
 METHODS = Methods[Learned](
     "unigraphy.orthography.learned",
@@ -75,6 +77,17 @@ class LearnedNormalizer:
 
 def open_normalizer(folder: Location, llm_settings: LlmSettings | None) -> LearnedNormalizer:
     return LearnedNormalizer(METHODS.load(folder, NormalizerManifest.open(folder), llm_settings), folder)
+
+
+def pack_normalizer(model: Learned, method: str) -> dict[str, str]:
+    """As text, so that it can be stored inside a corpus or a model."""
+    values, arrays = pack(model)
+    return {"method": method, "values": values, "arrays": b64encode(arrays).decode()}
+
+
+def unpack_normalizer(packed: Mapping[str, str]) -> LearnedNormalizer:
+    kind, arrays = METHODS[packed["method"]], b64decode(packed["arrays"])
+    return LearnedNormalizer(unpack(kind, packed["values"], arrays, "the copy of a learned normalizer"))
 
 
 def _sentences(lines: Sequence[str]) -> Iterator[list[int]]:

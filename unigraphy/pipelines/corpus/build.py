@@ -8,12 +8,13 @@ from functools import partial
 from unigraphy.errors import UserError
 from unigraphy.pipelines.corpus import decontamination, deduplicating, matching, normalizing, reading, writing
 from unigraphy.pipelines.corpus.languages import foreign_rows
+from unigraphy.pipelines.corpus.normalizers import write_normalizers
 from unigraphy.pipelines.corpus.plan import Build, CorpusSpec
 from unigraphy.pipelines.corpus.shards import layout, stored_files
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.pipelines.engines import Engine, Step
 from unigraphy.progress import log
-from unigraphy.schemas.manifests import CorpusManifest, SourceSummary
+from unigraphy.schemas.manifests import CorpusManifest, SourceSummary, listing
 from unigraphy.schemas.tables import BENCHMARK, DATASETS_FILE, DUPLICATE, INDEX, SCHEMAS, dataset_configs
 from unigraphy.storage import Location
 from unigraphy.storage.keys import file_digests
@@ -84,10 +85,12 @@ def _manifest(build: Build, seconds: dict[str, float]) -> CorpusManifest:
         )
         for name in dict.fromkeys(str(file.source.name) for file in build.spec.files)
     ]
+    copies = listing(build.out, write_normalizers(build, [part.name for part in parts]))
     return CorpusManifest(
         key=build.key,
-        files={name: size for tally in tallies for name, size in tally.files.items()},
-        digests={name: digest for tally in tallies for name, digest in tally.digests.items()},
+        files={name: size for tally in tallies for name, size in tally.files.items()} | copies["files"],
+        digests={name: digest for tally in tallies for name, digest in tally.digests.items()}
+        | copies["digests"],
         seconds=seconds,
         to=build.spec.to,
         duplicates=build.spec.duplicates.model_dump(),

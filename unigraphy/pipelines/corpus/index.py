@@ -15,6 +15,8 @@ from unigraphy.storage import Location
 from unigraphy.storage.tables import damaged, read_arrow, write_arrow
 
 INDEXED: tuple[Fate, ...] = ("kept", "removed")
+NORMALIZERS = "normalizers"
+"""Beside the first part's index is a copy of the learned normalizers, if the sources had any."""
 _TYPES = pa.schema([("written", pa.string()), ("folded", pa.string())])
 
 

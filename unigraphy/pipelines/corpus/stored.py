@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import pyarrow as pa
 
 from unigraphy.errors import UserError, unknown
-from unigraphy.pipelines.corpus.index import Index
+from unigraphy.orthography.respelling import Respelling
+from unigraphy.pipelines.corpus.index import NORMALIZERS, Index
 from unigraphy.schemas.choices import Fate
 from unigraphy.schemas.manifests import CorpusManifest
 from unigraphy.schemas.releases import follow_latest
 from unigraphy.schemas.tables import SCHEMAS
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.output import MANIFEST
-from unigraphy.storage.tables import read_table
+from unigraphy.storage.tables import read_arrow, read_table
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,6 +80,16 @@ class Corpus:
         """
         stem = part.name.removesuffix(".parquet")
         return Index.read(self.folder, stem, part.parent.name, is_checked=bool(self.manifest.digests))
+
+    @cached_property
+    def respelling(self) -> Respelling:
+        """The target, the sources' spellings and their learned normalizers, which also apply to queries."""
+        spellings = {
+            name for rows in self.tables(columns=["spelling"]) for name in rows[0].unique().to_pylist()
+        }
+        files = [name for name in self.manifest.files if name.endswith(f".{NORMALIZERS}.arrow")]
+        normalizers = [row for name in files for row in read_arrow(self.folder / name).to_pylist()]
+        return Respelling(self.manifest.to, sorted(spellings, key=str), normalizers)
 
 
 def is_corpus(path: PathLike) -> bool:
