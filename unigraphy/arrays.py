@@ -22,6 +22,12 @@ def combine(template: int, *parts: np.ndarray) -> np.ndarray:
     return mixed
 
 
+def distinct(values: np.ndarray) -> np.ndarray:
+    """Like `np.unique`, which hashes integers and so takes many times as long as a sort."""
+    ordered = np.sort(values)
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+
+
 def find(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The place of each wanted value among the sorted keys, or -1."""
     if not len(keys):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from unigraphy.arrays import distinct
 from unigraphy.embeddings.ngrams import find_rows, hash_ngrams
 from unigraphy.embeddings.vectors import weighted_sums
 
@@ -19,7 +20,7 @@ def ngram_hashes(words: Sequence[str], shortest: int, longest: int) -> tuple[np.
 
 
 def bucket_count(hashes: np.ndarray) -> int:
-    return min(MAX_BUCKETS, BUCKETS_PER_NGRAM * len(np.unique(hashes)) + 1)
+    return min(MAX_BUCKETS, BUCKETS_PER_NGRAM * len(distinct(hashes)) + 1)
 
 
 @dataclass(frozen=True)

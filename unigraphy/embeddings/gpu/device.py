@@ -40,7 +40,13 @@ def check_room(arrays: Sequence[np.ndarray], free: int) -> None:
 
 
 def upload(array: np.ndarray, device: torch.device) -> torch.Tensor:
-    return torch.tensor(array, device=device)
+    return torch.from_numpy(np.require(array, requirements=["C", "W"])).to(device, copy=True)
+
+
+def to_host(tensor: torch.Tensor) -> np.ndarray:
+    array = np.empty(tensor.shape, np.float32)  # NumPy asks for huge pages, which fill sooner than torch's
+    download(tensor, into=array)
+    return array
 
 
 def download(tensor: torch.Tensor, into: np.ndarray) -> None:

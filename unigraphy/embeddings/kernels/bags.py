@@ -13,6 +13,8 @@ from unigraphy.embeddings.kernels.simd import add, dot, row
 
 Array: TypeAlias = Any
 """A NumPy array on the CPU, or a torch tensor on a GPU."""
+Step: TypeAlias = Callable[..., None]
+"""It takes a named tuple of flat arrays, and then some numbers."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Device:
     sum_bags: Callable[[Array, Bags, Array, Array], None]
     pass_back: Callable[[Array, Array, Bags, Array], None]
     adagrad_step: Callable[[Array, Array, Bags, Array, Array, float], None]
+    repeated: Callable[[Step], Step]
+    """Makes a step that takes this device's arrays into one that takes NumPy's, and is quick to call often.
+    The arrays may reach it padded with -1.
+    """
 
 
 @kernel
@@ -58,4 +64,4 @@ def adagrad_step(
             add(row(rows, member), rate * share / np.sqrt(squares[member]), gradient, width)
 
 
-CPU = Device(np, np.asarray, np.asarray, sum_bags, pass_back, adagrad_step)
+CPU = Device(np, np.asarray, np.asarray, sum_bags, pass_back, adagrad_step, repeated=lambda step: step)

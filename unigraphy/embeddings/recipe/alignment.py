@@ -13,10 +13,11 @@ from types import ModuleType
 import numpy as np
 from scipy.sparse import csr_array
 
+from unigraphy.arrays import distinct
 from unigraphy.embeddings.kernels.bags import Array
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.recipe.links import key_groups, numbered
-from unigraphy.embeddings.recipe.pooling import Pooled
+from unigraphy.embeddings.recipe.pooling import Batch, Pooled
 from unigraphy.embeddings.recipe.texts import Texts
 from unigraphy.embeddings.vectors import unit_length
 from unigraphy.embeddings.vocabulary import Vocabulary
@@ -29,15 +30,15 @@ NEIGHBOURS = 8
 SHORTEST_SHARE = 0.3
 SHORTEST_HALVED = 4  # words
 
-Batch = tuple[np.ndarray, np.ndarray, int]
-"""Terms, the text of each, and the number of pairs. Text i goes with text i + that number."""
+Pairs = tuple[np.ndarray, np.ndarray]
+"""Some texts' terms, and how many each text has. The first half of the texts goes with the second."""
 
 
 @dataclass(frozen=True)
 class Pairing:
     """One source of pairs."""
 
-    draw: Callable[[], Batch]
+    draw: Callable[[], Pairs]
     rows: int
     passes: float
     most_steps: int
@@ -60,12 +61,17 @@ def align(model: Model, vocabulary: Vocabulary) -> Model:
     schedule = [pairing for pairing in pairings.values() for _ in range(pairing.steps)]
     terms, device = texts.terms, texts.terms.device
     squares = device.upload(np.full(len(terms.rows), 1e-6, np.float32))
+
+    @device.repeated
+    def step(batch: Batch, count: int, scale: float) -> None:
+        pooled = Pooled(terms, batch, count)
+        gradients = pooled.term_gradients(_infonce_gradients(device.xp, pooled.vectors, scale))
+        device.adagrad_step(batch.terms, gradients, terms.bags, terms.rows, squares, RATE)
+
     with track("align", len(schedule)) as advance:
         for pairing in map(schedule.__getitem__, random.permutation(len(schedule))):
-            words, owners, pairs = pairing.draw()
-            pooled = Pooled(terms, words, owners, 2 * pairs)
-            gradients = pooled.term_gradients(_infonce_gradients(device.xp, pooled.vectors, pairing.scale))
-            device.adagrad_step(pooled.terms, gradients, terms.bags, terms.rows, squares, RATE)
+            words, sizes = pairing.draw()
+            step(Batch.of(terms, words, sizes), len(sizes), pairing.scale)
             advance()
     return texts.model()
 
@@ -91,15 +97,15 @@ def _halves(texts: Texts, random: np.random.Generator) -> Pairing:
     )
     chances = np.cumsum(sizes**-0.5)
 
-    def draw() -> Batch:
+    def draw() -> Pairs:
         row = np.searchsorted(chances, random.random() * chances[-1])
         chosen = rows.take(
             firsts[row] + random.choice(sizes[row], min(PAIRS, sizes[row]), False), mode="wrap"
         )
-        words, owners = texts.words(chosen, random)
-        owners += len(chosen) * random.integers(0, 2, len(owners))
-        order = np.argsort(owners, kind="stable")
-        return words[order], owners[order], len(chosen)
+        words, lengths = texts.words(chosen, random)
+        heaps = random.integers(0, 2, len(words), np.int8)
+        in_second = np.add.reduceat(heaps, lengths.cumsum() - lengths, dtype=np.int64)
+        return words[np.argsort(heaps, kind="stable")], np.append(lengths - in_second, in_second)
 
     return Pairing(draw, len(rows), passes=3, most_steps=1500, scale=4)
 
@@ -107,16 +113,18 @@ def _halves(texts: Texts, random: np.random.Generator) -> Pairing:
 def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
     """The same stretch of two rows. Whole rows would be told apart by a few of their words alone."""
     groups = key_groups(texts, random)
-    chances = np.cumsum(groups.sizes * (groups.sizes - 1))  # by their pairs
+    chances = np.cumsum(groups.sizes * (groups.sizes - 1.0))  # by their pairs
 
-    def draw() -> Batch:
+    def draw() -> Pairs:
         runs = np.searchsorted(chances, random.random(PAIRS // NEIGHBOURS) * chances[-1])
-        places = groups.members(np.unique((runs[:, None] + np.arange(NEIGHBOURS)) % groups.count), random)
+        places = groups.members(
+            distinct(np.add.outer(runs, np.arange(NEIGHBOURS)).ravel() % groups.count), random
+        )
         share = random.uniform(SHORTEST_SHARE, 1, len(places))
         # Clipped, so that the ends of a row get their turns.
         start = np.clip(random.uniform(-0.2, 1.2, len(places)), 0, 1) * (1 - share)
         rows = np.append(groups.rows[places], groups.partners(places, random))
-        return *texts.words(rows, random, np.tile([start, start + share], 2)), len(places)
+        return texts.words(rows, random, np.tile([start, start + share], 2))
 
     return Pairing(draw, len(groups.rows), passes=16, most_steps=4000, scale=9)
 
@@ -129,7 +137,8 @@ def _translations(texts: Texts, random: np.random.Generator) -> Pairing:
     foreign = np.zeros((len(side.words), terms.rows.shape[1]), np.float32)
     for some in np.array_split(rows, -(-len(rows) // 20_000)) if len(rows) else []:
         vectors = texts.vectors(some, random)
-        words, owners = texts.words(translations[some], random)
+        words, lengths = texts.words(translations[some], random)
+        owners = np.repeat(np.arange(len(some)), lengths)
         uses = csr_array(
             (np.ones(len(words), np.float32), (words - side.first_term, owners)),
             (len(foreign), len(some)),
@@ -138,9 +147,9 @@ def _translations(texts: Texts, random: np.random.Generator) -> Pairing:
     sizes = terms.bags.sizes[side.first_term :, None]
     terms.rows[side.first_row : side.ngram_rows.start] = sizes * terms.device.upload(unit_length(foreign))
 
-    def draw() -> Batch:
+    def draw() -> Pairs:
         chosen = random.choice(rows, min(PAIRS, len(rows)), False)
-        return *texts.words(np.append(chosen, translations[chosen]), random), len(chosen)
+        return texts.words(np.append(chosen, translations[chosen]), random)
 
     return Pairing(draw, len(rows), passes=10, most_steps=1500, scale=9)
 

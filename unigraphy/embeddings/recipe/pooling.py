@@ -1,24 +1,39 @@
 """A batch of texts' vectors, as `Model.encode` makes them, and the way back for their gradient."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
+from unigraphy.arrays import distinct
 from unigraphy.embeddings.kernels.bags import Array
 from unigraphy.embeddings.kernels.predictive import Bags
 from unigraphy.embeddings.recipe.terms import Terms
 
 
-class Pooled:
-    """Texts' vectors, summed from their terms. The arrays are on the terms' device."""
+class Batch(NamedTuple):
+    """Text i sums `terms[places[j]]` times `weights[j]`, for j from `starts[i]` to `starts[i + 1]`."""
 
-    def __init__(self, terms: Terms, words: np.ndarray, owners: np.ndarray, count: int) -> None:
-        """Of `count` texts, text `owners[i]` has the term `words[i]`. The owners are in order."""
+    terms: Array
+    starts: Array
+    places: Array
+    weights: Array
+
+    @classmethod
+    def of(cls, terms: Terms, words: np.ndarray, sizes: np.ndarray) -> Self:
+        """From the terms of texts with these sizes, one text after another."""
+        used, place_of_term = distinct(words), np.empty(len(terms.weights), np.int32)
+        place_of_term[used] = np.arange(len(used))
+        return cls(used, np.append(0, sizes.cumsum()), place_of_term.take(words), terms.weights.take(words))
+
+
+class Pooled:
+    """The vectors of a batch's `count` texts. All the arrays are on the terms' device."""
+
+    def __init__(self, terms: Terms, batch: Batch, count: int) -> None:
         self._device = device = terms.device
-        distinct, places = np.unique(words, return_inverse=True)
-        starts, weights = np.searchsorted(owners, np.arange(count + 1)), device.upload(terms.weights[words])
-        self._bags = Bags(device.upload(starts), device.upload(places.astype(np.int32)), weights, weights)
-        self._texts = device.xp.arange(count, device=weights.device)
-        self.terms = device.upload(distinct)
-        self._term_vectors = terms.vectors(self.terms)
+        self._bags = Bags(batch.starts, batch.places, batch.weights, batch.weights)
+        self._texts = device.xp.arange(count, device=batch.weights.device)
+        self._term_vectors = terms.vectors(batch.terms)
 
         self.vectors = terms.empty_rows(count)
         device.sum_bags(self._texts, self._bags, self._term_vectors, self.vectors)
@@ -27,7 +42,7 @@ class Pooled:
         self.vectors *= self._scales
 
     def term_gradients(self, gradients: Array) -> Array:
-        """From the gradient of each text's vector to that of each of `terms`. It can be called only once."""
+        """From the gradient of each text's vector to that of each term. It can be called only once."""
         along = self.vectors * self._dots(gradients, self.vectors)  # scaling to length 1 undoes this part
         self._term_vectors[:] = 0
         self._device.pass_back(
@@ -36,4 +51,4 @@ class Pooled:
         return self._term_vectors
 
     def _dots(self, first: Array, second: Array) -> Array:
-        return self._device.xp.einsum("ij,ij->i", first, second)[:, None]
+        return self._device.xp.linalg.vecdot(first, second)[:, None]

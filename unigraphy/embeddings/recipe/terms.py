@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from unigraphy.embeddings.kernels.bags import CPU, Array, Device, sum_bags
+from unigraphy.embeddings.kernels.bags import CPU, Array, Device
 from unigraphy.embeddings.kernels.predictive import Bags
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.trainers.common import zero_rows
@@ -58,26 +58,24 @@ class Terms:
 
     @classmethod
     def of(cls, sides: Sequence[Side]) -> Self:
-        settings = sides[0].model.settings
+        settings, device = sides[0].model.settings, CPU
         rows, dim = zero_rows(sides[-1].ngram_rows.stop, settings.dim), settings.dim
-        bags = Bags.counted(*map(np.concatenate, zip(*map(Side.entries, sides), strict=True)))
-        for side in sides:
-            if side.model.subwords:
-                rows[side.ngram_rows, :dim] = side.model.subwords.rows
-            from_ngrams = zero_rows(
-                len(side.words), dim
-            )  # a word's own row is what its vector has beside these
-            sum_bags(side.words, bags, rows, from_ngrams)
-            own = bags.sizes[side.words, None] * (side.model.vectors - from_ngrams[:, :dim])
-            rows[side.first_row : side.ngram_rows.start, :dim] = own
-        weights = np.concatenate([side.weights() for side in sides]).astype(np.float32)
-
-        device = CPU
         if settings.device == "cuda":
             from unigraphy.embeddings.gpu.bags import open_gpu
 
             device = open_gpu(rows)
-        return cls(device, Bags(*map(device.upload, bags)), device.upload(rows), weights)
+        bags = Bags.counted(*map(np.concatenate, zip(*map(Side.entries, sides), strict=True)))
+        weights = np.concatenate([side.weights() for side in sides]).astype(np.float32)
+        terms = cls(device, Bags(*map(device.upload, bags)), device.upload(rows), weights)
+        for side in sides:
+            if side.model.subwords:
+                terms.rows[side.ngram_rows, :dim] = device.upload(side.model.subwords.rows)
+            words = device.upload(side.words)
+            # A word's own row is what its vector has beside its n-grams.
+            own = device.upload(side.model.vectors) - terms.vectors(words)[:, :dim]
+            own *= terms.bags.sizes[words][:, None]
+            terms.rows[side.first_row : side.ngram_rows.start, :dim] = own
+        return terms
 
     def empty_rows(self, count: int) -> Array:
         shape = count, self.rows.shape[1]
@@ -91,8 +89,6 @@ class Terms:
     def model_of(self, side: Side) -> Model:
         """The side's model, with these rows in place of its own."""
         model, dim, download = side.model, side.model.settings.dim, self.device.download
-        subwords = model.subwords and replace(
-            model.subwords, rows=download(self.rows[side.ngram_rows])[:, :dim]
-        )
-        vectors = download(self.vectors(self.device.upload(side.words)))[:, :dim]
+        subwords = model.subwords and replace(model.subwords, rows=download(self.rows[side.ngram_rows, :dim]))
+        vectors = download(self.vectors(self.device.upload(side.words))[:, :dim])
         return replace(model, vectors=vectors, subwords=subwords)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from unigraphy.arrays import spans
+from unigraphy.compiled import kernel
 from unigraphy.embeddings.model import Model
-from unigraphy.embeddings.recipe.pooling import Pooled
+from unigraphy.embeddings.recipe.pooling import Batch, Pooled
 from unigraphy.embeddings.recipe.terms import Side, Terms
 from unigraphy.embeddings.recipe.translations import read_translations
 from unigraphy.embeddings.vocabulary import Vocabulary
@@ -32,7 +32,7 @@ class Texts:
         self.main = Side(model, rare.dictionary.to_pylist())
         self.foreign = self.main.then(translations.model)
         self.terms = Terms.of([self.main, self.foreign])
-        self._foreign = np.append(translations.words, 0) + self.foreign.first_term
+        self._foreign = translations.words + self.foreign.first_term
         ends = np.append(0, translations.lengths.cumsum())
         self._starts = np.append(self.table["start"].to_numpy(), ends[:-1])
         self.lengths = np.append(self.table["stop"].to_numpy(), ends[1:]) - self._starts
@@ -45,20 +45,35 @@ class Texts:
     def words(
         self, texts: np.ndarray, random: np.random.Generator, between: Iterable = (0, 1)
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The terms of some texts, `between` two shares of their lengths, and each one's place in `texts`."""
+        """The terms of some texts, `between` two shares of their lengths, and how many each text has."""
         whole = self.lengths[texts]
         first, end = (np.rint(whole * share).astype(np.int64) for share in between)
         first = np.minimum(first, np.maximum(whole - 1, 0))
         room = np.maximum(end - first, whole > 0)
         lengths = np.minimum(room, LONGEST_TEXT)
         starts = self._starts[texts] + first + random.integers(0, room - lengths + 1)
-        places, owners = spans(starts, lengths)
-        term_ids = self._term_of_type[self._ids.take(places, mode="clip")]
-        return np.where(
-            (texts < len(self.table))[owners], term_ids, self._foreign.take(places, mode="clip")
-        ), owners
+        is_row = texts < len(self.table)
+        return _read(starts, lengths, is_row, self._ids, self._term_of_type, self._foreign), lengths
 
     def vectors(self, texts: np.ndarray, random: np.random.Generator) -> np.ndarray:
         """Some texts' vectors as they are now, in main memory."""
-        pooled = Pooled(self.terms, *self.words(texts, random), len(texts))
-        return self.terms.device.download(pooled.vectors)
+        batch, device = Batch.of(self.terms, *self.words(texts, random)), self.terms.device
+        return device.download(Pooled(self.terms, Batch(*map(device.upload, batch)), len(texts)).vectors)
+
+
+@kernel
+def _read(
+    starts: np.ndarray,
+    lengths: np.ndarray,
+    is_row: np.ndarray,
+    types: np.ndarray,
+    term_of_type: np.ndarray,
+    foreign: np.ndarray,
+) -> np.ndarray:
+    """The terms of some stretches of the corpus's `types`, or of the translations' `foreign` terms."""
+    terms, count = np.empty(lengths.sum(), np.int32), 0
+    for text, start in enumerate(starts):
+        for place in range(start, start + lengths[text]):
+            terms[count] = term_of_type[types[place]] if is_row[text] else foreign[place]
+            count += 1
+    return terms

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from unigraphy.arrays import numbered, sizes_of
+from unigraphy.arrays import distinct, numbered, sizes_of
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.subwords import Subwords, bucket_count, ngram_hashes
 from unigraphy.embeddings.vocabulary import spellings_of
@@ -62,7 +62,7 @@ def _shared_ngrams(words: Sequence[str], dim: int) -> Subwords:
     hashes, counts = np.unique(ngram_hashes(words, SHORTEST_NGRAM, LONGEST_NGRAM)[1], return_counts=True)
     hashes = hashes[counts >= FEWEST_WORDS]
     row_of_bucket = np.full(bucket_count(hashes), -1, np.int32)
-    used = np.unique(hashes % len(row_of_bucket))
+    used = distinct(hashes % len(row_of_bucket))
     row_of_bucket[used] = np.arange(len(used))
     rows = np.zeros((len(used), dim), np.float32)
     return Subwords(SHORTEST_NGRAM, LONGEST_NGRAM, row_of_bucket, hashes, rows)

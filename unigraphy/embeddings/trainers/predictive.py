@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from unigraphy.arrays import distinct
 from unigraphy.embeddings.cache import TrainingCache
 from unigraphy.embeddings.kernels.bags import sum_bags
 from unigraphy.embeddings.kernels.predictive import AHEAD, STRIDE, Bags, descend
@@ -80,7 +81,7 @@ def train(vocabulary: Vocabulary, settings: Settings, cache: TrainingCache) -> T
     if not settings.has(SUBWORDS):
         return Trained(outputs[:, :dim])
     subwords = Subwords(
-        settings.min_ngram, settings.max_ngram, row_of_bucket, np.unique(hashes), inputs[:, :dim]
+        settings.min_ngram, settings.max_ngram, row_of_bucket, distinct(hashes), inputs[:, :dim]
     )
     return Trained(outputs[:, :dim], subwords)
 
