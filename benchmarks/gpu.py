@@ -32,6 +32,7 @@ MODELS = {
 DEVICES = ("cpu", "cuda")
 EPOCHS, GLOVE_EPOCHS = 2, 6  # so that the CPU's side takes about two minutes
 WORDS, TOPICS, MEANING_DIM, WORDS_IN_A_ROW = 40_000, 500, 16, 20
+SHARPNESS = 2.5  # how strongly a row prefers its own words
 SCORED_WORDS = 3_000  # the commonest
 
 
@@ -49,7 +50,7 @@ class MadeUpLanguage:
     def write(self, file: Path, tokens: int) -> Path:
         rows = []
         for topic in self.random.normal(size=(TOPICS, MEANING_DIM)):
-            odds = np.exp(self.meanings @ topic) / np.arange(3, WORDS + 3)  # Zipf's law
+            odds = np.exp(SHARPNESS * self.meanings @ topic) / np.arange(3, WORDS + 3)  # Zipf's law
             shape = tokens // TOPICS // WORDS_IN_A_ROW, WORDS_IN_A_ROW
             rows += map(" ".join, self.random.choice(self.words, shape, p=odds / odds.sum()))
         self.random.shuffle(rows)
