@@ -26,7 +26,7 @@ test-windows: .venv/.dev
 test-lowest: | $(BIN)/uv
 	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install -q --python .venv/lowest --resolution lowest-direct -e .
-	$(BIN)/uv pip install -q --python .venv/lowest fpdf2 hypothesis pytest
+	$(BIN)/uv pip install -q --python .venv/lowest fpdf2 hypothesis odfdo praatio pympi-ling pysubs2 pytest python-docx
 	.venv/lowest/bin/pytest $(CORE_TESTS)
 
 lint: .venv/.dev

@@ -26,7 +26,7 @@ fi
 if [ ! "$home/installed" -nt "$root/pyproject.toml" ] || [ ! "$home/installed" -nt "$root/constraints.txt" ]; then
   "$root/.venv/bin/uv" pip install -q --python "$root/.venv/bin/python" --target "$python/Lib/site-packages" \
     --python-platform x86_64-pc-windows-msvc --python-version 3.11 -c "$root/constraints.txt" \
-    -e "$root[ray]" fpdf2 hypothesis pytest
+    -e "$root[ray]" fpdf2 hypothesis odfdo praatio pympi-ling pysubs2 pytest python-docx
   touch "$home/installed"
 fi
 # Windows' Python cannot start under Wine if its output is a file, so it goes through pipes.

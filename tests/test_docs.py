@@ -51,7 +51,9 @@ def test_job_files_are_valid(block, tmp_path):
 def test_every_key_is_described(schema, page):
     text = PAGES[ROOT / f"docs/{page}.md"]
     assert [
-        key for key in schema.model_fields if f"`{key}`" not in text and key not in ("version", "files")
+        key
+        for key in schema.model_fields
+        if f"`{key}`" not in text and key not in ("version", "files", "is_assumed")
     ] == []
 
 

@@ -1,5 +1,6 @@
 """What differs between Linux and Windows. These run on both; see `make test-windows`."""
 
+import gc
 import os
 import random
 import shlex
@@ -48,7 +49,9 @@ def sharing_violations(monkeypatch):
 
     def checked(action, place):
         touched = tuple(f"{path}/" for path in action.args)
-        found.extend(path for path in files_in_use() if f"{path}/".startswith(touched))
+        if any(f"{path}/".startswith(touched) for path in files_in_use()):
+            gc.collect()  # as on Windows, after the first refusal
+            found.extend(path for path in files_in_use() if f"{path}/".startswith(touched))
         change(action, place)
 
     if not IS_WINDOWS:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 _PUBLIC = {
-    "api.texts": ["normalize", "align", "normalize_files"],
+    "api.texts": ["normalize", "align"],
+    "api.documents": ["normalize_files", "save_normalized"],
     "api.corpora": ["build_corpus"],
     "pipelines.corpus.stored": ["Corpus"],
     "retrieval.concordance": ["search", "Found"],

@@ -3,6 +3,8 @@
 from unigraphy.api.benchmarks import build_benchmark as build_benchmark
 from unigraphy.api.benchmarks import collect_sheets as collect_sheets
 from unigraphy.api.corpora import build_corpus as build_corpus
+from unigraphy.api.documents import normalize_files as normalize_files
+from unigraphy.api.documents import save_normalized as save_normalized
 from unigraphy.api.export import export as export
 from unigraphy.api.models import train as train
 from unigraphy.api.normalizers import evaluate_normalizers as evaluate_normalizers
@@ -20,7 +22,6 @@ from unigraphy.api.taggers import load_tagger as load_tagger
 from unigraphy.api.taggers import tag_files as tag_files
 from unigraphy.api.texts import align as align
 from unigraphy.api.texts import normalize as normalize
-from unigraphy.api.texts import normalize_files as normalize_files
 from unigraphy.embeddings.model import Model as Model
 from unigraphy.embeddings.store import load as load
 from unigraphy.errors import UserError as UserError

@@ -1,14 +1,12 @@
 import zipfile
 
 import docx
-import fpdf
 import openpyxl
 import pytest
-from pympi import Eaf
 from samples import texts, write
 
 from unigraphy import UserError, build_corpus
-from unigraphy.formats import decoding, documents
+from unigraphy.formats import decoding, packages
 
 
 def read(file, **options):
@@ -75,7 +73,7 @@ def test_word(tmp_path, monkeypatch):
     document.add_table(1, 1).cell(0, 0).text = "atl"
     document.save(tmp_path / "a.docx")
     assert texts(read(tmp_path / "a.docx")) == ["Tlahtōlli", "in xochitl ihuan cuicatl", "atl"]
-    monkeypatch.setattr(documents, "MAX_MARKUP", 1 << 20)
+    monkeypatch.setattr(packages, "MAX_MARKUP", 1 << 20)
     with zipfile.ZipFile(tmp_path / "a.docx", "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/more.xml", " " * (2 << 20))
     with pytest.raises(UserError, match="unpacks to more than the limit"):
@@ -103,47 +101,6 @@ def test_excel(tmp_path):
         read(tmp_path / "a.xlsx", column="nahuatl")
 
 
-def save_pdf(file, *pages):
-    document = fpdf.FPDF()
-    document.set_font("helvetica")
-    for lines in pages:
-        document.add_page()
-        for number, line in enumerate(lines):
-            document.text(20, 20 + 6 * number, line)
-    document.output(file)
-    return file
-
-
-def test_pdf(tmp_path):
-    first = ["Título", "In cihuatl oquicouh ce huey xo-", "chitl ompa tianquizco ihuan oqui-", "7"]
-    corpus = read(save_pdf(tmp_path / "a.pdf", first, ["macac in itahtzin.", "Cualli."], []))
-    whole = "In cihuatl oquicouh ce huey xochitl ompa tianquizco ihuan oquimacac in itahtzin."
-    assert texts(corpus) == ["Título", whole, "Cualli."]
-    assert corpus.table()["line"].to_pylist() == [1, 1, 2]
-    assert corpus.table("rejected")["line"].to_pylist() == [3]
-    with pytest.raises(UserError, match="has no text layer"):
-        read(save_pdf(tmp_path / "b.pdf", []))
-
-
-def test_elan(tmp_path):
-    document = Eaf()
-    document.add_linguistic_type("free", "Symbolic_Association", timealignable=False)
-    for tier, start, text in [("tx@A", 2000, "cualli"), ("tx@B", 1000, "¿quenin tica?")]:
-        document.add_tier(tier, part=tier[-1])
-        document.add_annotation(tier, start, start + 900, text)
-    document.add_tier("Español", "free", parent="tx@A")
-    document.add_ref_annotation("Español", "tx@A", 2100, "bien")
-    document.to_file(str(tmp_path / "a.eaf"))
-    rows = read(tmp_path / "a.eaf").table(columns=["text", "speaker", "start_ms"]).to_pylist()
-    assert [tuple(row.values()) for row in rows] == [("¿quenin tica?", "B", "1000"), ("cualli", "A", "2000")]
-    assert texts(read(tmp_path / "a.eaf", tier="español")) == ["bien"]
-    assert texts(read(tmp_path / "a.eaf", tier="*@a")) == ["cualli"]
-    document.add_annotation("default", 0, 10, "a dog barks")
-    document.to_file(str(tmp_path / "b.eaf"))
-    with pytest.raises(UserError, match="several tiers: default, tx@A, tx@B, Español"):
-        read(tmp_path / "b.eaf")
-
-
 def test_conllu(tmp_path):
     def token(number, form, misc="_"):
         return "\t".join([number, form, *"_" * 7, misc])
@@ -160,3 +117,89 @@ def test_conllu(tmp_path):
 def test_a_damaged_document_gets_one_message(cli, tmp_path, suffix):
     result = cli("corpus", write(tmp_path / f"a.{suffix}", ["atl"]), "--out", "out")
     assert result.status == 2 and f"a.{suffix}" in result.err and result.err.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "expected"),
+    [
+        ("a.txt", ["ni-", "ti-", "xi-", "calli"], ["ni-", "ti-", "xi-", "calli"]),
+        (
+            "a.html",
+            ["<p>ka<sup>3</sup>ni<sup>2</sup></p>", "<p>in atl<sup>1</sup> cualli</p>"],
+            ["ka3ni2", "in atl cualli"],
+        ),
+        (
+            "a.html",
+            ['<p><span class="verse">1</span>Atl<i hidden>x</i></p><div class="footnotes">No</div>'],
+            ["Atl"],
+        ),
+        (
+            "a.xml",
+            [TEI.format("<p>ni<del>x</del><add>tla</add>cua qui=<lb/>chihua</p>")],
+            ["nitlacua quichihua"],
+        ),
+        (
+            "a.usfm",
+            ["\\id MRK", '\\v 1 \\zaln-s |x-lemma="a"', '\\w Atl|x="1"\\w*', "\\q1 tletl"],
+            ["Atl tletl"],
+        ),
+        ("a.sfm", ["\\lx calli", "\\gn casa", "\\xv nocal", "\\xn mi casa"], ["calli", "nocal"]),
+        (
+            "a.txt",
+            ["\\ref 1", "\\tx in  atl", "\\mb in  a-tl", "", "\\tx cualli", "\\ft x"],
+            ["in atl cualli"],
+        ),
+        ("a.conll", ["nicnequi\tnhi", "atl\tnhi", "", "pero\tspa"], ["nicnequi atl", "pero"]),
+    ],
+    ids=[
+        "prefixes",
+        "tones",
+        "apparatus",
+        "corrections",
+        "milestones",
+        "dictionary",
+        "bundles",
+        "two columns",
+    ],
+)
+def test_only_the_text_is_read(tmp_path, name, lines, expected):
+    assert texts(read(write(tmp_path / name, lines))) == expected
+
+
+@pytest.mark.parametrize("start", ['<?xml version="1.0"?><TEXT><S>', "\\documentclass{book}", "@UTF8"])
+def test_markup_that_is_not_known_is_refused(cli, tmp_path, start):
+    file = write(tmp_path / "a.txt", [start, "cihuatl"])
+    for command in (["corpus", file, "--out", "out"], ["normalize", file]):
+        assert "unigraphy does not read" in cli(*command).err
+
+
+def test_a_page_is_read_in_the_code_page_that_it_declares(tmp_path):
+    file = write(tmp_path / "a.html", ['<meta charset="iso-8859-13"><p>tlācatl'], "iso8859-13")
+    assert texts(read(file)) == ["tlācatl"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_rtf_whose_letters_are_not_escaped(tmp_path, encoding):
+    assert texts(read(write(tmp_path / "a.rtf", ["{\\rtf1\\ansi çan \\'e1tl}"], encoding))) == ["çan átl"]
+
+
+def test_letters_that_word_and_excel_write_as_codes(tmp_path):
+    document = docx.Document()
+    run = document.add_paragraph("tl").add_run("catl").element
+    run.insert(0, run.makeelement(docx.oxml.ns.qn("w:sym"), {docx.oxml.ns.qn("w:char"): "0101"}))
+    document.save(tmp_path / "a.docx")
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "text", "in_x000D_\natl"
+    book.save(tmp_path / "a.xlsx")
+    assert texts(read(tmp_path / "a.docx")) + texts(read(tmp_path / "a.xlsx")) == ["tlācatl", "in\natl"]
+
+
+def test_archives_within_archives_end(tmp_path):
+    inner = write(tmp_path / "a.txt", ["atl"])
+    for depth in range(4):
+        with zipfile.ZipFile(outer := tmp_path / f"{depth}.zip", "w") as archive:
+            archive.write(inner, inner.name)
+        inner = outer
+    assert texts(read(tmp_path / "2.zip")) == ["atl"]
+    with pytest.raises(UserError, match="limit of 3 archives"):
+        read(inner)

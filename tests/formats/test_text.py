@@ -32,16 +32,18 @@ def test_utf8_is_never_read_as_anything_else(text):
     assert "".join(decoding.text_blocks(io.BytesIO(text.encode()), "sample")) == text
 
 
-def test_bytes_that_fit_no_reading_are_refused_with_their_place(tmp_path):
+def test_bytes_that_fit_no_reading_cost_their_row_and_stop_a_respelling(cli, tmp_path):
     (tmp_path / "a.txt").write_bytes("ātl\ntlācatl\n".encode() + b"\x81\x8d\n")
-    with pytest.raises(UserError, match=r"a\.txt, line 3"):
-        build_corpus(tmp_path / "a.txt", tmp_path / "out")
+    corpus = build_corpus(tmp_path / "a.txt", tmp_path / "out")
+    assert (texts(corpus), corpus.table("rejected")["line"].to_pylist()) == (["ātl", "tlācatl"], [3])
+    assert "a.txt, line 3" in cli("normalize", "a.txt").err
 
 
-def test_a_file_in_two_encodings_is_not_garbled(tmp_path):
-    (tmp_path / "a.txt").write_bytes("náhuatl\n".encode("cp1252") + "español\n".encode())
-    with pytest.raises(UserError, match=r"a\.txt, line \d"):
-        build_corpus(tmp_path / "a.txt", tmp_path / "out")
+@pytest.mark.parametrize("western", [1, 3])
+def test_a_file_in_two_encodings_is_not_garbled(tmp_path, western):
+    (tmp_path / "a.txt").write_bytes("náhuatl\n".encode("cp1252") * western + "español\n".encode())
+    corpus = build_corpus(tmp_path / "a.txt", tmp_path / "out")
+    assert texts(corpus) == ["español" if western == 1 else "náhuatl"] and len(texts(corpus, "rejected")) == 1
 
 
 def test_a_named_encoding_is_used(tmp_path):

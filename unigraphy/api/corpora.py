@@ -29,7 +29,7 @@ def build_corpus(
     files: Rows,
     out: PathLike | None = None,
     *,
-    profile: PathLike = "nahuatl",
+    profile: PathLike | None = None,
     to: TargetName = "unigraphy",
     column: str | int | None = None,
     words: PathLike | None = None,
@@ -50,6 +50,7 @@ def build_corpus(
             A list of fewer than ten lone words is taken for paths, so give such words as `{"text": words}`.
         out: The corpus's folder. Without it, the corpus is in a temporary one until Python ends.
         profile: The language's rules: `nahuatl`, `nasa-yuwe`, `none`, or a profile's folder.
+            Without one, the text is taken for Nahuatl, and refused if it clearly is not.
         to: The spelling of the `normalized` column.
         column: The header or number of a table's text column. It is short for `columns={"text": ...}`.
         words: A file of words to leave alone, and of exceptions.

@@ -66,5 +66,5 @@ def _corpus_or_spec(corpus: Rows, out: Location, profile: PathLike | None) -> It
             raise UserError(f"{opened.folder} already has its profile. Give one only with texts.")
         yield opened
     else:
-        with spec_of(corpus, out, {"profile": profile or "nahuatl"}, {}) as spec:
+        with spec_of(corpus, out, {"profile": profile}, {}) as spec:
             yield spec

@@ -44,6 +44,7 @@ class SourceArguments(TypedDict, total=False):
     encoding: str | None
     spelling: str | None
     tier: str | None
+    translation: PathLike | None
     wrapped: bool
     sentences: bool
     normalizer: PathLike | None

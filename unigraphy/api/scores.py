@@ -36,6 +36,7 @@ def evaluate(
     llms: Entries = (),
     rankings: Entries = (),
     replies: PathLike = "replies",
+    columns: Mapping[str, str | int] | None = None,
     save: Paths = (),
     keep_going: bool = False,
 ) -> Evaluation:
@@ -47,10 +48,11 @@ def evaluate(
         llms: LLMs that rank the blocks too: `provider/model`, or a dict with a job file's keys for one.
         rankings: Files of rankings that were pasted from a chat.
         replies: The folder where the LLMs' replies are stored.
+        columns: The benchmarks' own headers or numbers for our columns, such as `{"a": "word1"}`.
         save: Files for the leaderboard, ending in `.csv`, `.tex` or `.svg`.
         keep_going: If an LLM fails, give the other scores with its reason in `failures`, and do not raise.
     """
-    rankers, named = _rankers(benchmarks, llms, rankings, replies), dict(_named(models))
+    rankers, named = _rankers(benchmarks, llms, rankings, replies, columns), dict(_named(models))
     if not rankers.benchmarks or not (named or rankers.judges or rankers.pasted):
         raise UserError("name at least one model and one benchmark.")
     for file in listed(save):
@@ -96,22 +98,32 @@ def compare(
     return evaluate(models, benchmarks, llms=llms, rankings=rankings, replies=replies).leaderboard
 
 
-def estimate_requests(benchmarks: Rows, *, llms: Entries = (), replies: PathLike = "replies") -> Estimates:
+def estimate_requests(
+    benchmarks: Rows,
+    *,
+    llms: Entries = (),
+    replies: PathLike = "replies",
+    columns: Mapping[str, str | int] | None = None,
+) -> Estimates:
     """Count the requests and tokens that each LLM still needs. Nothing is sent.
 
     Args:
         benchmarks: As for `evaluate`; or a job file, which names the rest too.
         llms: `provider/model`, or a dict with a job file's keys for one.
         replies: The folder where the LLMs' replies are stored.
+        columns: As for `evaluate`.
     """
     if isinstance(benchmarks, str | os.PathLike) and is_job_file(benchmarks):
         return plan_job(benchmarks).rankers.estimates()
-    return _rankers(benchmarks, llms, (), replies).estimates()
+    return _rankers(benchmarks, llms, (), replies, columns).estimates()
 
 
-def _rankers(benchmarks: Rows, llms: Entries, rankings: Entries, replies: PathLike) -> LlmRankers:
+def _rankers(
+    benchmarks: Rows, llms: Entries, rankings: Entries, replies: PathLike, columns: Mapping | None = None
+) -> LlmRankers:
     with as_files(benchmarks, "benchmark", PAIRS) as files:
-        job = check(Job, {"sources": "", "benchmarks": files, "llms": llms, "rankings": rankings})
+        entries = [{"path": file, "columns": columns or {}} for file in files]
+        job = check(Job, {"sources": "", "benchmarks": entries, "llms": llms, "rankings": rankings})
         return LlmRankers.of(job.llms, job.rankings, read_benchmarks(job.benchmarks), Location.parse(replies))
 
 

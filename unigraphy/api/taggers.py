@@ -19,7 +19,7 @@ from unigraphy.errors import UserError
 from unigraphy.eval.folds import folds_of
 from unigraphy.eval.taggers import PAPER, Trial, study, tally
 from unigraphy.formats.decoding import file_blocks
-from unigraphy.formats.registry import format_name
+from unigraphy.formats.sniffing import detect
 from unigraphy.orthography.profile import load_profile
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.hyperparameters import Hyperparameters
@@ -173,9 +173,7 @@ def _read(files: Rows, lid: bool, labels: str | None, word: str | None) -> tuple
     with as_files(files, "sentences", ("sentence", "word", "tag")) as paths:
         found = named_files(paths)
         read = (read_tagged(file, name, _field(lid, labels), word, labels) for name, file in found.items())
-        return [sentence for some in read for sentence in some], {*map(format_name, found.values())} == {
-            "conllu"
-        }
+        return [sentence for some in read for sentence in some], {*map(detect, found.values())} == {"conllu"}
 
 
 def _training_data(sentences: list[Tagged], profile: PathLike, hyperparameters: Any) -> TrainingData:

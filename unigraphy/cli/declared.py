@@ -40,6 +40,7 @@ class Flags(NamedTuple):
 
 SETTINGS = Flags("settings.Settings")
 SOURCE = Flags("sources.SourceOptions")
+BENCHMARK_COLUMNS = Flags("benchmarks.BenchmarkColumns")
 HYPERPARAMETERS = Flags("hyperparameters.Hyperparameters")
 RANKING_LLM = Flags("llm.Llm")
 LLM = Flags("llm.Llm", only={"url", "key_variable", "per_minute", "max_requests"})

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import unigraphy
-from unigraphy.cli.declared import RANKING_LLM, with_flags
+from unigraphy.cli.declared import BENCHMARK_COLUMNS, RANKING_LLM, with_flags
 from unigraphy.cli.options import Json, Replies, flag, given, names_job, option, paths
 from unigraphy.cli.printing import print_json, print_outcome, show
 from unigraphy.errors import raise_failures
@@ -13,7 +13,7 @@ from unigraphy.errors import raise_failures
 app = typer.Typer()
 
 
-@app.command("eval", cls=with_flags(RANKING_LLM))
+@app.command("eval", cls=with_flags(RANKING_LLM, BENCHMARK_COLUMNS))
 def evaluate(
     context: typer.Context,
     models: Annotated[list[str] | None, typer.Argument(metavar="[MODEL]...|JOB.yaml")] = None,
@@ -29,10 +29,20 @@ def evaluate(
 ) -> None:
     """Score models and LLMs on benchmarks. Character TF-IDF and chance stand beside them."""
     models, llm_settings = models or [], RANKING_LLM.given(context)
+    columns = BENCHMARK_COLUMNS.given(context) or None
     is_job = names_job(
-        models, benchmark=benchmark, llm=llm, rankings=rankings, replies=replies, save=save, **llm_settings
+        models,
+        benchmark=benchmark,
+        llm=llm,
+        rankings=rankings,
+        replies=replies,
+        save=save,
+        columns=columns,
+        **llm_settings,
     )
-    asked = given(llms=[{"model": name, **llm_settings} for name in llm or []], replies=replies)
+    asked = given(
+        llms=[{"model": name, **llm_settings} for name in llm or []], replies=replies, columns=columns
+    )
     if dry_run:
         print(unigraphy.estimate_requests(models[0] if is_job else paths(benchmark), **asked))
     elif is_job:

@@ -73,6 +73,9 @@ def _named_rows(file: Location, given: dict[str, str]) -> list[TableRow]:
     kinds = [kind for kind in KINDS if roles <= set(kind) and (kind == RANKING or roles == given.keys())]
     if not kinds:
         raise UserError(f"no kind of benchmark has the columns {' and '.join(given)} together.")
+    if not all(map(str.isdecimal, given.values())):  # there is a header, so numbers stand for its names
+        by_number = {str(number): name for number, name in enumerate(header_of(file), 1)}
+        given = {role: by_number.get(column, column) for role, column in given.items()}
     rows = read_rows(file, [tuple(given.get(role, role) for role in kind) for kind in kinds])
     columns = {column for row in rows for column in row.cells}
     for kind in kinds:

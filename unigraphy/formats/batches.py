@@ -1,7 +1,8 @@
 """What every reader takes and gives.
 
-A batch is an Arrow table of text columns, named in lower case, and two of our own in upper case:
-`LINE`, and `FAULT`, which says why a row could not be read. Such a row has its content in `RAW`.
+A batch is an Arrow table of text columns, named in lower case, and our own in upper case: `LINE`, and
+`FAULT`, which says why a row could not be read. Such a row has its content in `RAW`. `LANGUAGE` is the
+language that the file itself states for a row.
 """
 
 import json
@@ -17,7 +18,7 @@ from unigraphy.formats.limits import MAX_COLUMNS
 from unigraphy.schemas.sources import Reading, column_name
 from unigraphy.storage import Location
 
-LINE, FAULT, RAW = "LINE", "FAULT", "RAW"
+LINE, FAULT, RAW, LANGUAGE = "LINE", "FAULT", "RAW", "LANGUAGE"
 HEADER_WITHIN = 100  # rows
 
 
@@ -28,6 +29,18 @@ class Options(Reading):
     """A table's header is the first row with all the names of one of these. Else columns are numbered."""
     ragged: bool = False
     """Whether rows without a header may have any number of cells."""
+    is_source: bool = False
+    """Whether the file is read for its text, so that a header may be told by the languages that it names."""
+    languages: tuple[str, ...] = ()
+    """The names and codes of the text's language."""
+    keeps_damaged: bool = False
+    """Whether a byte that is no letter costs only its row. Otherwise the file is refused."""
+    by_line: bool = False
+    """Whether the file is aligned with another, so that no lines may be joined."""
+    is_edited: bool = False
+    """Whether the document will be saved."""
+    depth: int = 0
+    """How many archives the file is in."""
 
 
 @dataclass(slots=True)
@@ -47,7 +60,7 @@ class TooWide(UserError):
 def numbered_lines(file: Location, options: Options) -> Iterator[tuple[int, str]]:
     number = 1
     with open_bytes(file) as stream:
-        for block in text_blocks(stream, file, options.encoding):
+        for block in text_blocks(stream, file, options.encoding, options.keeps_damaged):
             lines = block.removesuffix("\n").split("\n")
             yield from enumerate(lines, number)
             number += len(lines)
@@ -80,17 +93,6 @@ def whole_batch(columns: dict[str, pa.Array], lines: pa.Array) -> pa.Table:
     """A batch in which every row could be read."""
     nothing = pa.nulls(len(lines), pa.string())
     return pa.table({**columns, FAULT: nothing, RAW: nothing, LINE: lines})
-
-
-def as_header(cells: Sequence[str], options: Options, place: str) -> list[str] | None:
-    """The columns' names, if this row is a header that `options` asks for."""
-    names = [column_name(cell) for cell in cells]
-    for wanted in options.headers:
-        if set(wanted) <= set(names):
-            if twice := [name for name in wanted if names.count(name) > 1]:
-                raise UserError(f"{place}: two columns are named '{twice[0]}'.")
-            return distinct_names(names)
-    return None
 
 
 def distinct_names(headers: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""How much a file may hold, and how far it may expand. docs/corpora.md lists these."""
+"""How much a file may hold, and how far it may expand. docs/files.md lists these."""
 
 import io
 from typing import Any, BinaryIO
@@ -9,6 +9,7 @@ MAX_LINE = 64 << 20
 MAX_DOCUMENT = 1 << 30
 MAX_MARKUP = 256 << 20  # a tree takes about ten times this in memory
 MAX_COLUMNS = 2000
+MAX_MEMBERS = 200_000  # files in a zip archive
 MAX_EXPANSION, ALWAYS_ALLOWED = 600, 64 << 20  # text compresses up to ten times
 
 

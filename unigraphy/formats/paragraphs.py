@@ -1,47 +1,36 @@
 """From lines to paragraphs, and from paragraphs to sentences."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from unigraphy.formats.batches import Row
-
-HYPHENS = "-‐¬\N{SOFT HYPHEN}"
-BROKEN_WORD = re.compile(rf"[{HYPHENS}](?<=(?:[^\W\d_]|[\u0300-\u036f]).)[ \t]*\n[ \t]*(?=([^\W\d_]))")
-"""A hyphen between a letter and the end of its line, with a letter on the next."""
+from unigraphy.formats.hyphens import BROKEN_WORD, broken_words, is_affix_list
 
 
-def join_broken_words(text: str) -> str:
-    """Before a capital that follows a small letter, the hyphen is the word's own: Mexico-Tenochtitlan."""
+def paragraphs(lines: Sequence[str], first_line: int, is_wrapped: bool) -> Iterator[Row]:
+    """Lines are joined where a word is broken, and in wrapped text everywhere but at a blank line."""
+    start = 0
+    for end in range(1, len(lines) + 1):
+        is_open = end < len(lines) and lines[end - 1].strip() and lines[end].strip()
+        if is_open and (is_wrapped or _breaks_a_word(lines, end - 1)):
+            continue
+        if (text := "\n".join(lines[start:end])).strip():
+            text = re.sub(r"(?<!\s)\s*\n\s*", " ", broken_words(text, BROKEN_WORD, lambda _: ""))
+            yield Row(first_line + start, text, {"text": text})
+        start = end
 
-    def join(found: re.Match[str]) -> str:
-        return found[0][0] if found[1].isupper() and not text[found.start() - 1].isupper() else ""
 
-    return BROKEN_WORD.sub(join, text)
-
-
-def paragraphs(lines: Iterable[tuple[int, str]], ends_paragraph: Callable[[str], bool]) -> Iterator[Row]:
-    """A paragraph ends at a blank line, or where `ends_paragraph` says so and no word is broken."""
-    first, gathered = 0, list[str]()
-
-    def row() -> Row:
-        text = re.sub(r"(?<!\s)\s*\n\s*", " ", join_broken_words("\n".join(gathered)))
-        return Row(first, text, {"text": text})
-
-    for number, line in lines:
-        if gathered:
-            broken = BROKEN_WORD.search(f"{gathered[-1][-40:]}\n{line[:40]}")
-            if not line.strip() or (ends_paragraph(gathered[-1]) and not (broken and broken[1].islower())):
-                yield row()
-                gathered = []
-        if line.strip():
-            first = first if gathered else number
-            gathered.append(line)
-    if gathered:
-        yield row()
+def _breaks_a_word(lines: Sequence[str], at: int) -> bool:
+    """A line is broken because it is full, so a lone word or a table's cell ends in a hyphen of its own."""
+    line, following = lines[at].strip(), lines[at + 1]
+    broken = BROKEN_WORD.search(f"{line[-40:]}\n{following[:40]}")
+    if not broken or not broken[1].islower() or " " not in line or re.search(r"\t\S*$", line[-40:]):
+        return False
+    return not is_affix_list(lines[at - 1] if at else "", line, following)
 
 
 def split_sentences(rows: pa.Table) -> pa.Table:

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +13,10 @@ import pyarrow.parquet as pq
 
 from unigraphy.errors import UserError
 from unigraphy.formats.batches import Options, as_text, distinct_names, whole_batch
-from unigraphy.formats.decoding import BLOCK_BYTES, open_bytes
-from unigraphy.formats.limits import check_expansion
+from unigraphy.formats.columns import text_column
+from unigraphy.formats.decoding import BLOCK_BYTES, open_bytes, read_bytes
+from unigraphy.formats.limits import MAX_DOCUMENT, check_expansion
+from unigraphy.formats.passages import Document, Passage, Span
 from unigraphy.storage import Location
 
 
@@ -27,9 +30,35 @@ def read(file: Location, options: Options) -> Iterator[pa.Table]:
             leaves = pq.read_metadata(stream).schema
             flat = [leaf.path for leaf in leaves if leaf.path == leaf.name]  # not inside a list or a struct
             table = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False, read_dictionary=flat)
+            fields = dict(zip(distinct_names(table.schema_arrow.names), table.schema_arrow, strict=True))
+            if (
+                options.is_source
+                and (text := fields.get(options.columns.text))
+                and pa.types.is_nested(text.type)
+            ):
+                raise UserError(f"{file}: its '{text.name}' is a list or an object, and not text.")
             yield from _batches(table, file)
-        except (pa.ArrowInvalid, OSError) as error:
-            raise UserError(f"{file} cannot be read as Parquet: {error}") from None
+        except (pa.ArrowException, OSError):
+            raise UserError(
+                f"{file} cannot be read as Parquet: it is damaged, or is something else."
+            ) from None
+
+
+def parse(file: Location, options: Options) -> Iterator[Document]:
+    """The whole table is held in memory."""
+    batches = list(read(file, options))  # which checks it against the limits
+    table = pq.read_table(pa.py_buffer(read_bytes(file, MAX_DOCUMENT)))
+    names = distinct_names(table.column_names)
+    column = text_column(names, file, options)
+    texts = [text for batch in batches for text in batch[column].to_pylist()]
+
+    def content() -> bytes:
+        field, saved = table.field(at := names.index(column)), pa.BufferOutputStream()
+        pq.write_table(table.set_column(at, field, pa.array(texts, pa.string()).cast(field.type)), saved)
+        return saved.getvalue().to_pybytes()
+
+    spans = ((at, Span(text, partial(texts.__setitem__, at))) for at, text in enumerate(texts) if text)
+    yield Document([Passage(at + 1, [span], hyphens=None) for at, span in spans], content)
 
 
 def _batches(table: pq.ParquetFile, file: Location) -> Iterator[pa.Table]:

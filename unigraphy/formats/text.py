@@ -7,17 +7,19 @@ import pyarrow as pa
 
 from unigraphy.formats.batches import Options, batches, whole_batch
 from unigraphy.formats.decoding import open_bytes, text_blocks
-from unigraphy.formats.paragraphs import BROKEN_WORD, HYPHENS, paragraphs
+from unigraphy.formats.hyphens import BROKEN_WORD, HYPHENS
+from unigraphy.formats.paragraphs import paragraphs
 from unigraphy.storage import Location
 
 
 def read(file: Location, options: Options) -> Iterator[pa.Table]:
     first = 1
     with open_bytes(file) as stream:
-        for block in _whole_paragraphs(text_blocks(stream, file, options.encoding), options):
+        blocks = text_blocks(stream, file, options.encoding, options.keeps_damaged)
+        for block in _whole_paragraphs(blocks, options):
             lines = block.removesuffix("\n").split("\n")
-            if options.wrapped or _has_broken_word(block, lines):
-                yield from batches(paragraphs(enumerate(lines, first), lambda line: not options.wrapped))
+            if options.wrapped or (not options.by_line and _has_broken_word(block, lines)):
+                yield from batches(paragraphs(lines, first, options.wrapped))
             else:
                 filled = [*map(str.strip, lines)]
                 numbers = pa.array([*compress(count(first), filled)], pa.int64())

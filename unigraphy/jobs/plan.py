@@ -11,6 +11,13 @@ from unigraphy.eval.files import read_benchmark
 from unigraphy.eval.llm.rankers import LlmRankers
 from unigraphy.formats.decoding import read_text
 from unigraphy.formats.discovery import find_files
+from unigraphy.formats.readers import source_options
+from unigraphy.jobs.translations import (
+    check_translations,
+    translating,
+    translation_files,
+    with_obvious_translations,
+)
 from unigraphy.orthography.normalizer import shared_normalizer
 from unigraphy.orthography.profile import load_profile
 from unigraphy.pipelines.corpus.annotating import SourceModels
@@ -84,7 +91,7 @@ def read_benchmarks(entries: Sequence[BenchmarkFile], base: Location | None = No
     files = [Location.parse(entry.path, base) for entry in entries]
     names = distinct([entry.name or name for entry, name in zip(entries, short_names(files), strict=True)])
     return [
-        read_benchmark(file, name, entry.note)
+        read_benchmark(file, name, entry.note, entry.columns)
         for file, name, entry in zip(files, names, entries, strict=True)
     ]
 
@@ -101,8 +108,18 @@ def corpus_spec(
     for source, name in zip(job.sources, source_names(job, base), strict=True):
         named = source.model_copy(update={"name": name})
         models = SourceModels.of(source, base, out / "replies")
+        translations = translation_files(source.translation, base)
+        options = source_options(
+            source.model_copy(update={"translation": None}) if translations else source,
+            profile,
+            keeps_damaged=True,
+        )
         for path, file in find_files(Location.parse(source.path, base), ignore).items():
-            files.append(InputFile(file, named, f"{name}/{path}" if path else name, models))
+            if file not in translations:
+                label = f"{name}/{path}" if path else name
+                files.append(InputFile(file, named, label, models, options, translating(file, translations)))
+    check_translations(files)
+    files = with_obvious_translations(files)
     # Among duplicates the earlier wins, and an export must never take the place of its originals.
     exports = written_by_us(file.location for file in files)
     files.sort(key=lambda file: file.location in exports)

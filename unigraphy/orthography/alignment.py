@@ -1,5 +1,6 @@
 """Which letters of the original each letter of the output stands for, and which rules made it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from unigraphy.orthography.normalizer import Normalizer, split_comments
@@ -37,13 +38,13 @@ class Alignment:
         return "\n".join(lines)
 
 
-def align_with(normalizer: Normalizer, text: str) -> Alignment:
-    output, changes, at = [], [], 0
+def align_with(normalizer: Normalizer, text: str, spared_lines: Collection[int] = ()) -> Alignment:
+    output, changes, at, line = [], [], 0, 0
     origins: list[Span] = []
     for number, section in enumerate(split_comments(text)):
         parts = [section] if number % 2 else normalizer.tokenizer.split(mark_quotes(section))
         for place, part in enumerate(part.replace(CLOSING, "") for part in parts):
-            new = normalizer.respell([part])[0] if place % 2 else part
+            new = normalizer.respell([part])[0] if place % 2 and line not in spared_lines else part
             if new == part:
                 origins += ((start, start + 1) for start in range(at, at + len(part)))
             else:
@@ -52,5 +53,5 @@ def align_with(normalizer: Normalizer, text: str) -> Alignment:
                 origins += ((at + start, at + end) for start, end in spans)
                 changes.append(Change((at, at + len(part)), part, new, trace.steps))
             output.append(new)
-            at += len(part)
+            at, line = at + len(part), line + part.count("\n")
     return Alignment(text, "".join(output), origins, changes)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from unigraphy.schemas.benchmarks import BenchmarkColumns
 from unigraphy.schemas.checking import AnyCase, OneOrMany, Strict
 from unigraphy.schemas.choices import Removal
 from unigraphy.schemas.llm import NamedLlm
@@ -31,6 +32,7 @@ class BenchmarkFile(Strict):
     path: AnyPath
     name: str | None = None
     note: str | None = None
+    columns: BenchmarkColumns = Field(default_factory=BenchmarkColumns)
 
 
 class Pasted(Strict):
@@ -60,7 +62,7 @@ class Publication(Strict):
 class Job(Strict):
     version: Annotated[int, Field(ge=1, le=1)] = 1
     name: str | None = None
-    profile: AnyPath = "nahuatl"
+    profile: AnyPath | None = None
     words: AnyPath | None = None
     to: AnyCase[str] = "unigraphy"
     sources: OneOrMany[Annotated[Source, BeforeValidator(_path_alone)]] = Field(min_length=1)

@@ -57,7 +57,16 @@ class Reading(Strict):
         flag="--from",
         metavar="SPELLING",
     )
-    tier: str | None = option(None, "The ELAN tier to read. `*` is a wildcard.")
+    tier: str | None = option(
+        None,
+        "The tier, Toolbox marker, CoNLL comment or language that holds the text. A tier may have a `*`.",
+    )
+    translation: Annotated[AnyPath, BeforeValidator(_number_as_name)] | None = option(
+        None,
+        "The column, tier or language that holds the translations; or a file of them, by key or line for "
+        "line. Otherwise an obvious one is taken.",
+        metavar="NAME|FILE",
+    )
     wrapped: bool = option(False, "Join a text file's lines into paragraphs.")
     sentences: bool = option(False, "Split rows into sentences.")
 

@@ -9,21 +9,23 @@ from conllu.exceptions import ParseException
 
 from unigraphy.errors import UserError
 from unigraphy.formats.batches import Options
-from unigraphy.formats.conllu import blocks
-from unigraphy.formats.registry import format_name
+from unigraphy.formats.conllu import sentences, token_rows
+from unigraphy.formats.flat import FlatText
 from unigraphy.formats.rows import SENTENCE, TableRow, as_number, first_column, read_columns
+from unigraphy.formats.sniffing import detect
 from unigraphy.storage import Location
 from unigraphy.tagging.data import Tagged
 
 WORD = ("word", "words", "nasa words", "form", "token", "palabra", "orig", "text")
 TAG = ("tag", "pos", "upos", "label", "etiqueta", "lang", "language")
 UNTAGGED = "_"
+CONLLU_COLUMNS = 10
 LONGEST = 200  # words, in a table that may mark no sentences
 
 
 def read_tagged(file: Location, name: str, field: str, word: str | None, labels: str | None) -> list[Tagged]:
     """`field` is where CoNLL-U has the tags. `word` and `labels` name a table's columns."""
-    is_conllu = format_name(file) == "conllu"
+    is_conllu = detect(file) == "conllu"
     found = list(_from_conllu(file, name, field) if is_conllu else _from_table(file, name, word, labels))
     if all(tag == UNTAGGED for sentence in found for tag in sentence.tags):
         raise UserError(f"{file} holds no word with a {field if is_conllu else 'tag'}. See --labels.")
@@ -32,15 +34,20 @@ def read_tagged(file: Location, name: str, field: str, word: str | None, labels:
 
 def _from_conllu(file: Location, name: str, field: str) -> Iterator[Tagged]:
     """A word without the field has the tag `_`, but a sentence that lacks a UPOS is left out."""
-    for line, block in blocks(file, Options()):
+    source = FlatText.read(file, Options())
+    for block in sentences(source):
+        form, rows = token_rows(source, block)
+        if rows and all(form + 1 < len(cells) < CONLLU_COLUMNS for cells in rows):  # the tag is the last
+            forms = [unicodedata.normalize("NFC", cells[form][0]) for cells in rows]
+            yield Tagged(forms, [cells[-1][0] for cells in rows], name)
+            continue
         try:
-            (sentence,) = conllu.parse(unicodedata.normalize("NFC", block))
+            (sentence,) = conllu.parse(unicodedata.normalize("NFC", block.text))
             words = [word for word in sentence if isinstance(word["id"], int)]
             tags = [_field(word, field.casefold()) for word in words]
         except (ParseException, ValueError, KeyError) as error:
-            raise UserError(f"{file}, line {line}: not valid CoNLL-U: {error}") from None
-        source = sentence.metadata.get("newdoc id") or sentence.metadata.get("doc_id")
-        name = source or name
+            raise UserError(f"{file}, line {block.line}: not valid CoNLL-U: {error}") from None
+        name = sentence.metadata.get("newdoc id") or sentence.metadata.get("doc_id") or name
         if words and not (field.upper() == "UPOS" and UNTAGGED in tags):
             yield Tagged([word["form"] for word in words], tags, name)
 
@@ -87,7 +94,4 @@ def _unnamed(file: Location, rows: list[TableRow]) -> tuple[list[TableRow], str 
         rows := [*dropwhile(lambda row: as_number(row.cells.get("1", "")) is None, rows)]
     ):
         return rows, "1", ["2", "3"]
-    raise UserError(
-        f"{file} needs the columns sentence, word and tag. --word and --labels name others, "
-        "and CoNLL-U must end in .conllu."
-    )
+    raise UserError(f"{file} needs the columns sentence, word and tag. --word and --labels name others.")

@@ -1,13 +1,17 @@
 """Reading pairs of spellings: words or sentences, with or without a header."""
 
-import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
 
 from unigraphy.errors import UserError
+from unigraphy.formats.batches import Options
+from unigraphy.formats.conllu import sentences
+from unigraphy.formats.flat import FlatText
 from unigraphy.formats.rows import SENTENCE, TableRow, as_number, first_column, read_columns
+from unigraphy.formats.sniffing import detect
 from unigraphy.orthography.learned.units import Unit, units
 from unigraphy.progress import log
 from unigraphy.storage import Location
@@ -40,6 +44,8 @@ def read_pairs(file: Location, name: str, original: str | None, standard: str | 
 
 
 def _pairs(file: Location, original: str | None, standard: str | None) -> list[tuple[TableRow, list[str]]]:
+    if detect(file) == "conllu":
+        return _commented(file, original or "text[orig]", standard or "text")
     rows, columns = read_columns(file, (original, ORIGINAL), (standard, STANDARD), ragged=True)
     sides = [[row.cells.pop(name) for name in columns] for row in rows] if columns else _unnamed(rows)
     by_size = defaultdict(list)
@@ -52,6 +58,22 @@ def _pairs(file: Location, original: str | None, standard: str | None) -> list[t
             "%s: rows with only one form are left out: %d, from line %d.", file, len(lone), lone[0][0].line
         )
     return by_size[2]
+
+
+def _commented(file: Location, original: str, standard: str) -> list[tuple[TableRow, list[str]]]:
+    """CoNLL has the two spellings in each sentence's comments."""
+    pairs = []
+    for sentence in sentences(FlatText.read(file, Options())):
+        pair = [sentence.comment(name.casefold()) or "" for name in (original, standard)]
+        if all(pair):
+            row = TableRow(file, sentence.line, {"sent_id": str(sentence.line)})
+            pairs.append((row, [unicodedata.normalize("NFC", side) for side in pair]))
+    if not pairs:
+        raise UserError(
+            f"{file} has no sentence with the comments '# {original} =' and '# {standard} ='. "
+            "Name others with --original and --standard."
+        )
+    return pairs
 
 
 def _unnamed(rows: Sequence[TableRow]) -> list[list[str]]:
@@ -81,6 +103,4 @@ def _belonging(row: TableRow, sentence: str | None) -> tuple[str, str, str]:
 def _units(row: TableRow, pair: list[str]) -> list[Unit]:
     if max(map(len, pair)) > LONGEST_PAIR:
         raise UserError(f"{row.place} is longer than the limit of {LONGEST_PAIR:,} letters for a pair.")
-    if "'" in pair[0]:  # as a CSV of ours guards what looks like a formula
-        pair = [re.sub("^'(?=[-=+@])", "", side) for side in pair]
     return units(*pair)

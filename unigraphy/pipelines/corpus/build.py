@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 
 from unigraphy.errors import UserError
@@ -43,7 +43,7 @@ def build_corpus(spec: CorpusSpec, out: Location, work: Location, engine: Engine
     else:
         seconds = engine.run([Step(name, partial(plan, build)) for name, plan in STEPS.items()])
         credited = _with_credits(_manifest(build, seconds), spec)
-        if _has_lost_a_file(out, digests):
+        if _has_lost_a_file(out, build.inputs.values()):
             from unigraphy.pipelines.withdrawal import delete_stale_replies
 
             delete_stale_replies(work.parent / "replies", Corpus(out, credited))
@@ -57,7 +57,7 @@ def build_corpus(spec: CorpusSpec, out: Location, work: Location, engine: Engine
     return Corpus(out, credited)
 
 
-def _has_lost_a_file(out: Location, digests: Sequence[str]) -> bool:
+def _has_lost_a_file(out: Location, digests: Iterable[str]) -> bool:
     """Whether the corpus that is about to be replaced has a file that is now gone or edited."""
     try:
         return not set(CorpusManifest.of(out).inputs.values()) <= set(digests)
@@ -94,7 +94,7 @@ def _manifest(build: Build, seconds: dict[str, float]) -> CorpusManifest:
         seconds=seconds,
         to=build.spec.to,
         duplicates=build.spec.duplicates.model_dump(),
-        inputs={file.label: digest for file, digest in zip(build.spec.files, build.digests, strict=True)},
+        inputs=build.inputs,
         excluded=sorted(build.spec.excluded),
         sources=sources,
         profile=build.spec.profile,

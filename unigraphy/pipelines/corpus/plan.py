@@ -1,23 +1,22 @@
 """What a corpus is made from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from unigraphy.formats.batches import Options
 from unigraphy.formats.registry import format_name
 from unigraphy.pipelines.corpus.annotating import SourceModels
 from unigraphy.pipelines.engines.visibility import SharedStorage
 from unigraphy.schemas.job import Duplicates
 from unigraphy.schemas.profile import Profile
-from unigraphy.schemas.sources import Annotation, Description, Source
+from unigraphy.schemas.sources import Source
 from unigraphy.storage import Location, content_key
 from unigraphy.storage.output import MANIFEST, WORK
 
 VERSION = 2
 """Raise it when the same input would give other rows."""
 MOST_PROBED = 100  # files that each worker is asked to see
-_NOT_IN_KEY = {*Description.model_fields, *Annotation.model_fields}
-"""Any other option is part of a file's key. Learned models are known by their content, not their folders."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +26,14 @@ class InputFile:
     label: str
     """The source's name, then the file's path within it. A row's id is this and its number."""
     models: SourceModels
+    options: Options
+    translations: Mapping[Location, str] = field(default_factory=dict)
+    """The files that translate it, with their digests."""
 
     @cached_property
     def way(self) -> str:
         """All that decides how its bytes become rows, but for its format."""
-        return self.models.key + self.source.model_dump_json(exclude=_NOT_IN_KEY)
+        return "".join([self.models.key, self.options.model_dump_json(), *self.translations.values()])
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,17 @@ class Build:
             content_key(self.rules_key, digest, format_name(file.location), file.way)
             for file, digest in zip(self.spec.files, self.digests, strict=True)
         ]
+
+    @cached_property
+    def inputs(self) -> dict[str, str]:
+        """The digest of every file that the rows are from, by its label."""
+        found = {file.label: digest for file, digest in zip(self.spec.files, self.digests, strict=True)}
+        translations = {
+            place: digest for file in self.spec.files for place, digest in file.translations.items()
+        }
+        return found | {
+            f"translation {at}/{place.name}": translations[place] for at, place in enumerate(translations, 1)
+        }
 
     @cached_property
     def key(self) -> str:
