@@ -15,6 +15,7 @@ _PUBLIC = {
     "api.corpora": ["build_corpus"],
     "pipelines.corpus.stored": ["Corpus"],
     "retrieval.concordance": ["search", "Found"],
+    "retrieval.meaning": ["search_by_meaning", "Matches"],
     "api.models": ["train"],
     "embeddings.store": ["load"],
     "embeddings.model": ["Model"],

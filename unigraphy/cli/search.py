@@ -1,14 +1,15 @@
-"""The command that searches a corpus."""
+"""The commands that search a corpus, and that put a model to work on texts."""
 
 import sys
-from itertools import chain
+from itertools import islice
 from typing import Annotated
 
 import typer
 
 import unigraphy
-from unigraphy.cli.options import flag, given, option
+from unigraphy.cli.options import Json, flag, given, option
 from unigraphy.cli.printing import show
+from unigraphy.errors import UserError
 
 app = typer.Typer()
 
@@ -17,14 +18,28 @@ app = typer.Typer()
 def search(
     corpus: Annotated[str, typer.Argument(metavar="CORPUS")],
     words: Annotated[list[str], typer.Argument(metavar="WORD...", help="* is any letters, and ? is one.")],
+    meaning: Annotated[
+        str | None, option("MODEL", "Find the rows that say the same as the words, by this model.")
+    ] = None,
+    translation: Annotated[
+        bool, flag("--translation", "The words are in the translations' language.")
+    ] = False,
     exact: Annotated[bool, flag("--exact", "Find only this spelling.")] = False,
     source: Annotated[list[str] | None, option("NAME", "Only in this source. Repeat it for several.")] = None,
     variety: Annotated[
         list[str] | None, option("NAME", "Only in this variety. Repeat it for several.")
     ] = None,
+    where: Annotated[
+        list[str] | None,
+        option("COLUMN=VALUE", "Only in rows with this value: author=Sahagún, year=1550..1600. Repeat it."),
+    ] = None,
+    tag: Annotated[
+        list[str] | None, option("NAME", "Only words with this tag, such as NOUN. Repeat it for several.")
+    ] = None,
     kept_only: Annotated[bool, flag("--kept-only", "Leave out the removed rows.")] = False,
     limit: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="How many hits to show; 0 shows all.")
+        int | None,
+        typer.Option(metavar="N", min=0, help="How many hits to show. In a search for words, 0 shows all."),
     ] = None,
     width: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Letters of context on each side.")
@@ -32,17 +47,30 @@ def search(
     csv: Annotated[
         str | None, option("FILE", "Write every hit to this file, or to - for standard output.")
     ] = None,
+    json: Json = False,
 ) -> None:
-    """Find a word or phrase in any spelling. Each hit is shown as it was written."""
-    from unigraphy.retrieval.concordance import Hit
+    """Find a word or phrase in any spelling, or find rows by their meaning."""
+    from unigraphy.retrieval.sheets import Sheet, write_json
     from unigraphy.storage.sheets import write_csv
 
-    found = unigraphy.search(
-        corpus, " ".join(words), exact=exact, kept_only=kept_only, **given(source=source, variety=variety)
+    query, found = " ".join(words), Sheet()
+    options = given(
+        translation=translation, source=source, variety=variety, where=where, tag=tag, kept_only=kept_only
     )
+    if meaning and exact:
+        raise UserError("--exact is for words, and cannot go with --meaning.")
+    if meaning:
+        found = unigraphy.search_by_meaning(corpus, query, meaning, **options, **given(count=limit))
+        sections = found.sections()
+    else:
+        found = unigraphy.search(corpus, query, exact=exact, **options)
+        sections = found.sections(**given(limit=limit, width=width))
     if csv == "-":
-        write_csv(chain([Hit._fields], found), sys.stdout)
+        write_csv(found.cells(), sys.stdout)
         return
     if csv:
         found.save(csv)
-    show(found.sections(**given(limit=limit, width=width)))
+    if json:
+        write_json(islice(found.records(), limit or None), sys.stdout)
+    else:
+        show(sections)
