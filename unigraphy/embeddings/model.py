@@ -1,7 +1,7 @@
 """A trained model: word vectors, and the normalizer that takes any spelling to them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -18,6 +18,8 @@ from unigraphy.embeddings.vectors import lengths
 from unigraphy.embeddings.words import Neighbour, Neighbours, WordList
 from unigraphy.errors import UserError
 from unigraphy.orthography.normalizer import FOLD, Normalizer
+from unigraphy.orthography.respelling import Respelling
+from unigraphy.orthography.rules import plain
 from unigraphy.schemas.manifests import SourceSummary
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.settings import Settings
@@ -64,6 +66,8 @@ class Model:
     """Its corpus's sources, with their licences and credits."""
     translations: "Model | None" = None
     """The words of the corpus's translations, in the same space, if it was aligned on any."""
+    respelling: Respelling = field(default_factory=Respelling)
+    """Its corpus's target spelling, for exports, and learned normalizers, for queries."""
 
     def __repr__(self) -> str:
         more = f" and {len(self.translations.forms):,} of translations" if self.translations else ""
@@ -71,7 +75,7 @@ class Model:
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process gets the model without its caches."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {one.name: getattr(self, one.name) for one in fields(self)}
 
     @property
     def name(self) -> str:
@@ -81,9 +85,8 @@ class Model:
     def key(self) -> str:
         """Names the model's content. A stored model has that of its manifest, which costs nothing to get."""
         vectors = xxhash.xxh3_128_hexdigest(np.ascontiguousarray(self.vectors).data)
-        return content_key(
-            self.settings.values(), self.forms, vectors, self.translations and self.translations.key
-        )
+        others = self.translations and self.translations.key
+        return content_key(self.settings.values(), self.forms, vectors, others, asdict(self.respelling))
 
     @cached_property
     def words(self) -> WordList:
@@ -224,7 +227,7 @@ class Model:
 
     @cached_property
     def normalizer(self) -> Normalizer:
-        return Normalizer(self.profile, self.settings.form)
+        return self.respelling.normalizer(self.profile, self.settings.form, lambda form: form in self._places)
 
     @cached_property
     def weights(self) -> np.ndarray:
@@ -235,7 +238,12 @@ class Model:
 
     @cached_property
     def _places(self) -> dict[str, int]:
-        return dict(zip(self.forms, range(len(self.forms)), strict=True))
+        """Vectors from elsewhere may have words with other apostrophes than the normalizer gives."""
+        places = dict(zip(self.forms, range(len(self.forms)), strict=True))
+        if (plainer := plain(self.forms)) is not self.forms:
+            for place, form in enumerate(plainer):
+                places.setdefault(form, place)
+        return places
 
     @cached_property
     def _lengths(self) -> np.ndarray:

@@ -1,7 +1,7 @@
 """A model as a folder of safetensors and JSON. docs/formats.md describes it."""
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from safetensors import SafetensorError
@@ -11,6 +11,7 @@ from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.subwords import Subwords
 from unigraphy.errors import UserError
+from unigraphy.orthography.respelling import Respelling
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.manifests import ModelManifest, listing
 from unigraphy.schemas.model_kinds import SUBWORDS
@@ -48,7 +49,7 @@ def save_as(model: Model, folder: Location) -> Location:
 
 
 def save(model: Model, folder: Location, key: str, seconds: dict[str, float]) -> None:
-    tensors, words = _tensors(model), _words(model)
+    tensors, words = _tensors(model), _words(model) | {"respelling": asdict(model.respelling)}
     if side := model.translations:
         tensors |= {f"{TRANSLATIONS}.{name}": tensor for name, tensor in _tensors(side).items()}
         words[TRANSLATIONS] = _words(side) | {
@@ -126,6 +127,7 @@ def load(where: PathLike, revision: str | None = None) -> Model:
                 side_settings, Profile(**side["profile"]), side, tensors, f"{TRANSLATIONS}."
             )
         model = _model(settings, manifest.profile, words, tensors)
+        model = replace(model, respelling=Respelling(**words.get("respelling", {})))
         for rows in [model.vectors, model.subwords.rows] if model.subwords else [model.vectors]:
             if not manifest.digests and rows.size and not -LARGEST < rows.min() <= rows.max() < LARGEST:
                 raise ValueError(f"{tensor_file.name} holds numbers that no training gives")

@@ -76,7 +76,7 @@ class Normalizer:
 
     def forms(self, words: Sequence[str]) -> list[str]:
         """Each word as models know it: in lower case, then in the target spelling."""
-        return remembering(self._forms, lambda new: self._convert(list(map(str.lower, new))), words)
+        return remembering(self._forms, self._model_forms, words)
 
     def remember(self, forms: Iterable[tuple[str, str]]) -> None:
         """Words whose `forms` are known already."""
@@ -93,6 +93,8 @@ class Normalizer:
         found = rules.Trace.of(word)
         if self._is_left_alone(word):
             return found
+        if not self.target.as_printed:
+            found = rules.trace(rules.PLAIN, found.output, found)
         if self._excepted([found.output]) != [found.output]:
             found = found.replaced(self._excepted([found.output])[0], "an exception")
         for number in range(1 if self.target.as_printed else MAX_PASSES):
@@ -114,8 +116,17 @@ class Normalizer:
             for word, small, form in zip(words, lower, self._convert(lower), strict=True)
         ]
 
-    def _convert(self, words: Sequence[str]) -> list[str]:
-        words = composed(words)
+    def _model_forms(self, words: Sequence[str]) -> list[str]:
+        """Where only the apostrophes that Unicode calls letters can end a word, `fold` drops them there."""
+        words = rules.plain([*map(str.lower, words)])
+        if self.to == FOLD and self.profile.apostrophe == "joiner":
+            words = [word.strip("'") or word for word in words]
+        return self._convert(words)
+
+    def _convert(self, written: Sequence[str]) -> list[str]:
+        words = written = composed(written)
+        if not self.target.as_printed:
+            words = rules.plain(words)
         forms = self._pass(self.rules, self._excepted(words))
         if self.target.as_printed:
             return forms
@@ -132,7 +143,7 @@ class Normalizer:
                 forms[at] = form
             moving = list(changed)
         for at in numerals_and_addresses(words):
-            forms[at] = words[at]
+            forms[at] = written[at]
         return forms
 
     def _pass(self, ordered: Sequence[rules.Rule], words: Sequence[str]) -> list[str]:

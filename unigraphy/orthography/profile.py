@@ -6,6 +6,7 @@ from pathlib import Path
 from unigraphy.errors import UserError, unknown
 from unigraphy.formats.decoding import read_text
 from unigraphy.orthography import rules
+from unigraphy.orthography.characters import ONE_APOSTROPHE
 from unigraphy.schemas.checking import check_yaml
 from unigraphy.schemas.profile import Profile
 from unigraphy.storage import Location, PathLike
@@ -86,7 +87,7 @@ def _assemble(texts: dict[str, str], place: object) -> Profile:
 def read_words(text: str, file: object) -> tuple[list[str], dict[str, str]]:
     """The words to protect, and the exceptions."""
     protected, exceptions = [], {}
-    for number, line in rules.lines(text):
+    for number, line in rules.lines(text.translate(ONE_APOSTROPHE)):
         sides = [side.replace(",", " ").split() for side in line.split(">")]
         if len(sides) == 1:
             protected += sides[0]

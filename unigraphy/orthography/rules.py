@@ -15,6 +15,13 @@ from typing import Self
 import regex
 
 from unigraphy.errors import UserError, unknown
+from unigraphy.orthography.characters import (
+    ANY_APOSTROPHE,
+    INVISIBLE,
+    ONE_APOSTROPHE,
+    SHAPED_SCRIPTS,
+    SHAPING,
+)
 
 BOUNDARY = "\n"
 NOTHING = {"∅", "0"}
@@ -71,6 +78,22 @@ class Rule:
         if not self.left and not self.right:
             return text.replace(self.letters, self.replacement)
         return self.pattern.sub(self.replacement, text)
+
+
+_UNSHAPED = Item(tuple(map(chr, SHAPED_SCRIPTS)), negated=True)
+PLAIN = [
+    *(Rule(kind, "'", (), (), "one apostrophe") for kind in ANY_APOSTROPHE if kind != "'"),
+    *(Rule(kind, "", (_UNSHAPED,) * (kind in SHAPING), (), "an invisible character") for kind in INVISIBLE),
+]
+"""These come before the rules of any profile."""
+_NOT_PLAIN = re.compile(f"[{''.join(rule.letters for rule in PLAIN)}]")
+
+
+def plain(words: Sequence[str]) -> Sequence[str]:
+    """Lower-case words with one kind of apostrophe, and without invisible characters."""
+    if not _NOT_PLAIN.search("".join(words)):
+        return words
+    return [new or old for old, new in zip(words, apply(PLAIN, words), strict=True)]
 
 
 def _any(choices: Iterable[str]) -> str:
@@ -187,7 +210,7 @@ def _rules(written: str, place: str, classes: Classes) -> list[Rule]:
     parts = _RULE.fullmatch(written)
     if not parts or "\\" in written:
         raise ValueError(f"'{written}' is not a rule. Write 'hu > w', or 'hu > w / _ V' with a context.")
-    letters, replacements = _choices(parts[1], classes), _choices(parts[2], classes)
+    letters, replacements = _read(parts[1], classes), _choices(parts[2], classes)
     if len(replacements) == 1:
         replacements *= len(letters)
     if len(replacements) != len(letters):
@@ -197,14 +220,20 @@ def _rules(written: str, place: str, classes: Classes) -> list[Rule]:
     if "" in letters or BOUNDARY in letters + replacements:
         raise ValueError("a rule replaces letters with letters. '#' belongs in its context, after '/'.")
     left, right = (_context(side or "", classes) for side in parts.group(3, 4))
-    return [Rule(old, new, left, right, place) for old, new in zip(letters, replacements, strict=True)]
+    pairs = dict.fromkeys(zip(letters, replacements, strict=True))
+    return [Rule(old, new, left, right, place) for old, new in pairs]
 
 
 def _context(written: str, classes: Classes) -> tuple[Item, ...]:
     items = _ITEM.findall(written)
     if len(items) > MAX_CONTEXT:
         raise ValueError(f"a context has at most {MAX_CONTEXT} parts on each side.")
-    return tuple(Item(_choices(item.lstrip("!").strip("{}"), classes), item[0] == "!") for item in items)
+    return tuple(Item(_read(item.lstrip("!").strip("{}"), classes), item[0] == "!") for item in items)
+
+
+def _read(written: str, classes: Classes) -> tuple[str, ...]:
+    """Letters that a rule looks for. Any apostrophe stands for them all."""
+    return tuple(choice.translate(ONE_APOSTROPHE) for choice in _choices(written, classes))
 
 
 def _choices(written: str, classes: Classes) -> tuple[str, ...]:

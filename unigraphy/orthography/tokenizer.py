@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import regex
 
+from unigraphy.orthography.characters import APOSTROPHES, INVISIBLE, UNSPACED_SCRIPTS
 from unigraphy.orthography.rules import Span
 from unigraphy.schemas.profile import Profile
 
-APOSTROPHES = "'’‘´`"
 QUOTES = "'‘"
 """Only a text with one of these can hold a closing quote that looks like an apostrophe."""
 CLOSING = "\ufdd0"
@@ -42,7 +42,7 @@ class Tokenizer:
     def __init__(self, profile: Profile) -> None:
         supplied = rf"\[(?:{_LETTER}|[{APOSTROPHES}])++\]"  # letters that an editor added: ihua[n]
         letters = rf"(?:{_LETTER}++|{supplied}(?={_LETTER}))(?:{_LETTER}++|{supplied})*+"
-        joiner, ending = f"[{APOSTROPHES}\N{SOFT HYPHEN}]+", ""
+        joiner, ending = f"[{APOSTROPHES}{INVISIBLE}]+(?<![{UNSPACED_SCRIPTS}]\N{ZERO WIDTH SPACE})", ""
         if profile.colon == "joiner":
             joiner += rf"|(?<!\p{{N}})[{APOSTROPHES}]*:[{APOSTROPHES}]*(?=[\p{{Ll}}\p{{M}}])"
         if profile.apostrophe == "letter":

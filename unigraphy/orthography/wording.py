@@ -11,10 +11,10 @@ from functools import lru_cache
 from unigraphy.orthography import rules
 from unigraphy.orthography.normalizer import FOLD, composed, read_rules, remembering, shared_normalizer
 from unigraphy.orthography.patterns import word_pattern
-from unigraphy.orthography.tokenizer import APOSTROPHES, numerals_and_addresses
+from unigraphy.orthography.tokenizer import numerals_and_addresses
 from unigraphy.schemas.profile import Profile, Target
 
-_AS_TYPED = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys("[]\N{SOFT HYPHEN}"))
+_NO_BRACKETS = str.maketrans("", "", "[]")
 # A grave, a macron, a breve, a diaeresis, a dot or a line below, or a colon: marks that rules tend to drop.
 _MARKED_LETTER = re.compile(
     "(\\w)[\u0301\u0302\u0303]*[\u0300\u0304\u0306\u0308\u0323\u0331\u0332:\u02d0\ua789]"
@@ -66,7 +66,7 @@ class Wording:
 
 
 def _plain(words: list[str]) -> list[str]:
-    return [word if word.isalpha() else word.translate(_AS_TYPED) for word in composed(words)]
+    return [word if word.isalpha() else word.translate(_NO_BRACKETS) for word in rules.plain(composed(words))]
 
 
 def _marks(word: str) -> str:

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from unigraphy.errors import UserError
-from unigraphy.orthography.tokenizer import APOSTROPHES
+from unigraphy.orthography.characters import ANY_APOSTROPHE
 
 ORDER = 4
 LONGEST_WORD = 40  # letters that count
@@ -28,7 +28,7 @@ class _PlainLetters(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         letter = chr(code)
-        if letter in APOSTROPHES + "ʼꞌʻ":
+        if letter in ANY_APOSTROPHE:
             letter = "'"
         elif letter not in "çñ":
             letter = "".join(filter(str.isalpha, unicodedata.normalize("NFKD", letter))).lower()
