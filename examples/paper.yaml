@@ -13,7 +13,7 @@ duplicates:
   remove: exact
 
 models:
-  # Table 3: the corpus as written, with its duplicates.
+  # Table 3: the corpus as written.
   - &grid
     model: [fasttext, word2vec, glove]
     arch: [cbow, skipgram]
@@ -24,25 +24,43 @@ models:
     form: none
     with_duplicates: true
 
-  # Table 4: in unified spelling, without duplicates.
+  # Table 4: the same in unified spelling.
   - &unified
     <<: *grid
     form: paper
-    with_duplicates: false
 
-  # Tables 5, 7 and 8: without two stop words, and without four.
+  # Tables 5, 7 and 8, "enhanced": without duplicates, and without two stop words or four.
   - <<: *unified
     dim: 300
+    with_duplicates: false
     stop_words: [[iwan, in], [iwan, in, tlen, ipan]]
 
-  # Tables 7 and 8: LSA, with a weighted sum of words (WLSE). The paper does not give the weights.
-  # Ours are a / (a + p), where a = 0.001 and p is the word's relative frequency.
-  - {model: lsa, recipe: plain, pooling: weighted, dim: 139, form: none, with_duplicates: true}
-  - {model: lsa, recipe: plain, pooling: weighted, dim: 165, form: paper}
-  - {model: lsa, recipe: plain, pooling: weighted, dim: 136, form: paper, stop_words: [iwan, in, tlen, ipan]}
+  # Figure 3 and Table 7: LSA on the words of the sentence task alone. A sentence is the sum of its words,
+  # or their weighted sum (WLSE). The paper does not give the weights. Ours are a / (a + p), where
+  # a = 0.001 and p is the word's relative frequency.
+  - &lsa
+    model: lsa
+    task: sentences
+    dim: [10, 25, 50, 100, 136, 139, 165]
+    pooling: [sum, weighted]
+    recipe: plain
+    form: [none, paper]
+
+  # Figure 4: without the four stop words. Raw text has them in several spellings.
+  - <<: *lsa
+    form: paper
+    stop_words: [iwan, in, tlen, ipan]
+  - <<: *lsa
+    form: none
+    stop_words: [iwan, ihuan, iuan, yhuan, in, yn, tlen, ipan, ypan]
 
 benchmarks:
   - {name: words, path: pi-yalli/words.tsv}
   - {name: sentences, path: pi-yalli/sentences.tsv}
+
+# Tables 2 and 7 rank these beside the models. Each needs its provider's key; see docs/llms.md.
+# llms:
+#   - {model: gemini/gemini-2.5-flash, protocol: paper}
+#   - {model: mistral/mistral-large-latest, protocol: paper}
 
 output: paper

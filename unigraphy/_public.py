@@ -42,4 +42,6 @@ from unigraphy.orthography.learned.normalizer import LearnedNormalizer as Learne
 from unigraphy.pipelines.corpus.stored import Corpus as Corpus
 from unigraphy.retrieval.concordance import Found as Found
 from unigraphy.retrieval.concordance import search as search
+from unigraphy.retrieval.meaning import Matches as Matches
+from unigraphy.retrieval.meaning import search_by_meaning as search_by_meaning
 from unigraphy.tagging.tagger import Tagger as Tagger

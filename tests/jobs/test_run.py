@@ -101,3 +101,14 @@ def test_the_demo(tmp_path):
 def test_every_choice_is_checked(tmp_path, call, message):
     with pytest.raises(unigraphy.UserError, match=message):
         call(write_job(tmp_path))
+
+
+def test_lsa_on_a_tasks_own_words(tmp_path):
+    models = {"model": "lsa", "recipe": "plain", "dim": 4, "task": "ranking.tsv"}
+    outcome = unigraphy.run(write_job(tmp_path, models=models), workers=1)
+    ((name, folder),) = outcome.models.items()
+    model = unigraphy.load(folder)
+    assert model.name == name and outcome.scores[0].score == 1
+    assert model.encode("siwatl").any() and not model.encode("colli").any()
+    with pytest.raises(unigraphy.UserError, match=r"Did you mean 'ranking\.tsv'"):
+        unigraphy.run(write_job(tmp_path, models=models | {"task": "ranking"}))

@@ -23,6 +23,8 @@ class SettingArguments(TypedDict, total=False):
     pooling: Literal["mean", "weighted", "learned", "sum"]
     align: Literal["halves", "keys", "translations"] | Sequence[Literal["halves", "keys", "translations"]]
     stop_words: str | Sequence[str]
+    vocabulary: str | Sequence[str]
+    task: str | None
     with_duplicates: bool
     min_count: int
     epochs: int

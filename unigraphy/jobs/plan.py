@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from unigraphy.embeddings.train import check_trainable
-from unigraphy.errors import UserError, require_extra
+from unigraphy.errors import UserError, require_extra, unknown
 from unigraphy.eval.benchmarks import Benchmark
 from unigraphy.eval.files import read_benchmark
 from unigraphy.eval.llm.rankers import LlmRankers
@@ -18,12 +18,13 @@ from unigraphy.jobs.translations import (
     translation_files,
     with_obvious_translations,
 )
-from unigraphy.orthography.normalizer import shared_normalizer
+from unigraphy.orthography.normalizer import UNCHANGED, shared_normalizer
 from unigraphy.orthography.profile import load_profile
 from unigraphy.pipelines.corpus.annotating import SourceModels
 from unigraphy.pipelines.corpus.plan import CorpusSpec, InputFile
 from unigraphy.schemas.checking import check_yaml
 from unigraphy.schemas.job import BenchmarkFile, Job, Publication
+from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.settings import Settings
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.ownership import written_by_us
@@ -79,12 +80,25 @@ def plan_job(job_file: PathLike, out: PathLike | None = None) -> Plan:
     output = Location.parse(out) if out else Location.parse(job.output, file.parent)
     benchmarks = read_benchmarks(job.benchmarks, file.parent)
     spec = corpus_spec(job, benchmarks, file.parent, output)
-    for settings in job.grid().values():
+    grid = {name: _with_task(settings, benchmarks, spec.profile) for name, settings in job.grid().items()}
+    for settings in grid.values():
         check_trainable(settings, spec.profile)
     rankers = LlmRankers.of(job.llms, job.rankings, benchmarks, output / "replies", file.parent)
     if job.publish:
         require_extra("hub", "huggingface_hub")
-    return Plan(job.name or file.name, spec, job.grid(), benchmarks, output, rankers, job.publish)
+    return Plan(job.name or file.name, spec, grid, benchmarks, output, rankers, job.publish)
+
+
+def _with_task(settings: Settings, benchmarks: Sequence[Benchmark], profile: Profile) -> Settings:
+    """Add the words of the benchmark that is a model's `task` to its `vocabulary`."""
+    if not settings.task:
+        return settings
+    by_name = {benchmark.name: benchmark for benchmark in benchmarks}
+    if settings.task not in by_name:
+        raise UserError(f"task: {unknown('benchmark', settings.task, by_name)}")
+    tokens = shared_normalizer(profile, UNCHANGED).tokens
+    words = {word for text in by_name[settings.task].texts for word in tokens(text)}
+    return settings.model_copy(update={"vocabulary": sorted({*settings.vocabulary, *words})})
 
 
 def read_benchmarks(entries: Sequence[BenchmarkFile], base: Location | None = None) -> list[Benchmark]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-EPOCHS, NEGATIVE_SAMPLING, SUBWORDS = "epochs", "negative sampling", "subwords"
+EPOCHS, NEGATIVE_SAMPLING, SUBWORDS, TERM_MATRIX = "epochs", "negative sampling", "subwords", "term matrix"
 """Traits. A setting that needs one applies only to the kinds of model that have it."""
 
 
@@ -53,5 +53,11 @@ MODEL_KINDS = {
         rows_per_word=5,
         bytes_per_token=60,
     ),
-    "lsa": ModelKind("lsa", shared_work={"seed"}, has_nested_dimensions=True, bytes_per_token=100),
+    "lsa": ModelKind(
+        "lsa",
+        traits={TERM_MATRIX},
+        shared_work={"seed", "vocabulary"},
+        has_nested_dimensions=True,
+        bytes_per_token=100,
+    ),
 }

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, model_validator
 
 from unigraphy.schemas.checking import AnyCase, OneOrMany, Strict
-from unigraphy.schemas.model_kinds import EPOCHS, MODEL_KINDS, NEGATIVE_SAMPLING, SUBWORDS, ModelKind
+from unigraphy.schemas.model_kinds import (
+    EPOCHS,
+    MODEL_KINDS,
+    NEGATIVE_SAMPLING,
+    SUBWORDS,
+    TERM_MATRIX,
+    ModelKind,
+)
 from unigraphy.schemas.options import Depends, Device, option, options_of
 from unigraphy.storage import content_key
 
@@ -59,6 +66,12 @@ class Settings(Strict):
     )
     stop_words: OneOrMany[str] = option(
         list, "Words to leave out, in any spelling. `profile` stands for the profile's list.", metavar="A,B"
+    )
+    vocabulary: OneOrMany[str] = option(
+        list, "The only words that plain LSA reads, in any spelling.", metavar="A,B", needs=TERM_MATRIX
+    )
+    task: str | None = option(
+        None, "The job's benchmark whose words are plain LSA's `vocabulary`.", flag=False, needs=TERM_MATRIX
     )
     with_duplicates: bool = option(False, "Train on the removed duplicates too.")
     min_count: int = option(
@@ -115,6 +128,8 @@ class Settings(Strict):
             raise ValueError(f"min_ngram ({self.min_ngram}) is above max_ngram ({self.max_ngram}).")
         if self.align and self.recipe == "plain":
             raise ValueError("the plain recipe has no alignment.")
+        if (self.vocabulary or self.task) and self.recipe != "plain":
+            raise ValueError("`vocabulary` and `task` need the plain recipe.")
         if self.device == "cuda" and (not self.kind.has_gpu_trainer or self.backend == "reference"):
             raise ValueError(f"{self.model} with the {self.backend} back end trains on the CPU only.")
         if self.device == "cuda" and self.has(NEGATIVE_SAMPLING) and self.window > WIDEST_GPU_WINDOW:
@@ -150,16 +165,17 @@ class Settings(Strict):
         defaults = Settings(model=self.model, recipe=self.recipe).values()
         words = [str(value) for value in main.values()]
         for setting, value in values.items():
-            if value == defaults[setting] or setting == "threads":
+            if value == defaults[setting] or setting == "threads" or (setting == "vocabulary" and self.task):
                 continue
-            if isinstance(value, list):
-                listed = "+".join(value) or "none"
+            if isinstance(value, list) or setting == "task":
+                listed = value if setting == "task" else "+".join(value) or "none"
                 value = listed if re.fullmatch("[a-z+]{1,24}", listed) else content_key(value)[:6]
             words.append(setting if value is True else f"{setting}={value}")
         return "-".join(words)
 
 
 _TRAIT_OF = {setting.name: setting.needs for setting in options_of(Settings) if setting.needs}
+_LISTS = {setting.name for setting in options_of(Settings) if setting.is_list}
 
 
 def _applies(setting: str, model: object) -> bool:
@@ -168,14 +184,12 @@ def _applies(setting: str, model: object) -> bool:
 
 
 def _combinations(entry: Any) -> Any:
-    """Every list in an entry is an axis of the grid, but for a flat one of `stop_words` or `align`."""
+    """Every list in an entry is an axis of the grid, but for a flat one of a setting that is a list."""
     if not isinstance(entry, dict):
         return [entry]
     axes = {}
     for setting, value in entry.items():
-        is_axis = isinstance(value, list) and (
-            setting not in ("stop_words", "align") or list in map(type, value)
-        )
+        is_axis = isinstance(value, list) and (setting not in _LISTS or list in map(type, value))
         axes[setting] = value if is_axis else [value]
         if not axes[setting]:
             raise ValueError(f"'{setting}' is an empty list, so no model would be trained.")
