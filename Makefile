@@ -5,7 +5,7 @@ EXTRAS = dev,reference,ray,beam,gpu,hub,llm,transformers
 # Those that need no extra, no server and no shell.
 CORE_TESTS = tests/orthography/test_normalize.py tests/orthography/test_rules.py tests/formats tests/test_stored.py \
 	tests/test_systems.py tests/embeddings/test_model.py tests/embeddings/test_recipe.py tests/eval/test_scores.py \
-	tests/pipelines/test_corpus.py tests/pipelines/test_duplicates.py tests/pipelines/test_search.py \
+	tests/pipelines/test_corpus.py tests/pipelines/test_duplicates.py tests/retrieval/test_concordance.py \
 	tests/jobs/test_archive.py tests/jobs/test_damage.py tests/jobs/test_users_files.py \
 	tests/jobs/test_run.py tests/jobs/test_refresh.py
 
@@ -37,7 +37,7 @@ lint: .venv/.dev
 
 # Pin what .venv holds now.
 constraints:
-	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu//' | grep -viE '^(uv|py-spy|build|pyproject.hooks|triton)==' > constraints.txt
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu//' | grep -viE '^(uv|py-spy|build|pyproject.hooks|triton|gensim|bicleaner.ai.glove|nvidia.*|cuda.*)(==| @)' > constraints.txt
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

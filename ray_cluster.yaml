@@ -47,10 +47,11 @@ file_mounts:
   ~/.ray/auth_token: ~/.ray/auth_token
 
 setup_commands:
-  # Triton builds its launcher with Python's headers. A new machine may still be updating itself.
+  # uv brings the Python that Ubuntu lacks, and Triton needs gcc. A new machine may still be updating itself.
   - >-
     test -d ~/ray || (sudo apt-get -o DPkg::Lock::Timeout=600 update &&
-    sudo apt-get -o DPkg::Lock::Timeout=600 install -y python3-venv python3-dev gcc && python3 -m venv ~/ray)
+    sudo apt-get -o DPkg::Lock::Timeout=600 install -y python3-venv gcc && python3 -m venv ~/uv &&
+    ~/uv/bin/pip install uv && ~/uv/bin/uv venv --seed --python 3.14 ~/ray)
   - grep -q ray/bin ~/.bashrc || echo 'export PATH=~/ray/bin:$PATH RAY_AUTH_MODE=token' >> ~/.bashrc
   - ~/ray/bin/pip install 'ray[default]==2.61.*' boto3
 

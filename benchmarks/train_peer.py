@@ -32,7 +32,7 @@ def gensim(text: str, s: SimpleNamespace) -> LookUp:
         seed=s.seed,
         workers=s.threads,
     ).wv
-    return lambda word: vectors[word] if word in vectors else None  # noqa: SIM401
+    return lambda word: vectors[word] if word in vectors else None
 
 
 def fasttext(text: str, s: SimpleNamespace) -> LookUp:

@@ -15,7 +15,7 @@ export WINEDLLOVERRIDES="mscoree,mshtml=;ucrtbase=n,b;winedbg.exe="
 export WINEPATH="Z:$python;Z:$python/Library/bin"
 
 if [ ! -d "$WINEPREFIX" ]; then
-  micromamba create -q -y -p "$python" --platform win-64 -c conda-forge python=3.11
+  micromamba create -q -y -p "$python" --platform win-64 -c conda-forge python=3.14
   # Wine 8 lacks the DLL from which wheels written in Rust take their random numbers.
   x86_64-w64-mingw32-gcc -shared -o "$python/bcryptprimitives.dll" -x c - -ladvapi32 <<'C'
 unsigned char SystemFunction036(void *buffer, unsigned long size);
@@ -25,7 +25,7 @@ C
 fi
 if [ ! "$home/installed" -nt "$root/pyproject.toml" ] || [ ! "$home/installed" -nt "$root/constraints.txt" ]; then
   "$root/.venv/bin/uv" pip install -q --python "$root/.venv/bin/python" --target "$python/Lib/site-packages" \
-    --python-platform x86_64-pc-windows-msvc --python-version 3.11 -c "$root/constraints.txt" \
+    --python-platform x86_64-pc-windows-msvc --python-version 3.14 -c "$root/constraints.txt" \
     -e "$root[ray]" fpdf2 hypothesis odfdo praatio pympi-ling pysubs2 pytest python-docx
   touch "$home/installed"
 fi

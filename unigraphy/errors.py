@@ -24,6 +24,10 @@ def raise_failures(failures: Mapping[str, str]) -> None:
 
 NOT_ON_WINDOWS = ("triton", "fasttext", "glove")
 """They have no build for it, so the extras leave them out there."""
+NOT_ON_PYPI = {
+    "gensim": "PyPI has no build of it for this Python. Run: conda install -c conda-forge gensim",
+    "glove": "PyPI has no build of it for this Python. docs/systems.md says how to build it.",
+}
 
 
 def require_extra(extra: str, *modules: str) -> None:
@@ -31,6 +35,7 @@ def require_extra(extra: str, *modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:
             advice = f'In unigraphy\'s source folder, run: pip install ".[{extra}]"'
+            advice = NOT_ON_PYPI.get(module, advice)
             if os.name == "nt" and module in NOT_ON_WINDOWS:
                 advice = "It has no build for Windows. Use Linux, as in the Windows Subsystem for Linux."
             raise UserError(f"{module} is not installed. {advice}")

@@ -1,16 +1,13 @@
 """What the results of the public calls share: they print as tables, in a terminal and in a notebook."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-T = TypeVar("T")
 WHEN = "%Y-%m-%d %H:%M %Z"
 
 
@@ -87,7 +84,7 @@ class Result:
         )
 
 
-class Results(Result, list[T]):
+class Results[T](Result, list[T]):
     """A list of named tuples or pydantic records."""
 
     def records(self) -> list[dict[str, Any]]:

@@ -6,6 +6,7 @@ import pytest
 from samples import made_up_rows, separation, topical_rows, write
 
 from unigraphy import UserError, build_corpus, train
+from unigraphy.schemas.settings import Settings
 
 MODELS = [
     {"model": "word2vec", "arch": "skipgram", "subsample": 0},
@@ -18,10 +19,16 @@ MODELS = [
 every_model = pytest.mark.parametrize("settings", MODELS, ids=lambda s: s["model"] + s.get("arch", ""))
 
 
+def skip_without_its_library(settings):
+    if library := Settings(**settings).reference:
+        pytest.importorskip(library)
+
+
 @every_model
 @pytest.mark.parametrize(("backend", "threads"), [("native", 1), ("native", 2), ("reference", 1)])
 def test_words_of_one_topic_end_up_together(corpus, tmp_path, settings, backend, threads):
     settings = {"dim": 20, "recipe": "plain", "backend": backend, "threads": threads} | settings
+    skip_without_its_library(settings)
     assert separation(train(corpus, tmp_path, **settings)) > 0.95
 
 
@@ -36,6 +43,7 @@ def test_a_seed_repeats_bit_for_bit(corpus, tmp_path, settings):
 
 @pytest.mark.parametrize("settings", [MODELS[0], MODELS[3], MODELS[4], MODELS[0] | {"backend": "reference"}])
 def test_the_end_of_a_long_row_is_trained(tmp_path, settings):
+    skip_without_its_library(settings)
     start = " ".join(made_up_rows(1, 0, words=50) * 1000)
     text = write(tmp_path / "a.txt", [" ".join([start, *topical_rows(1500, random.Random(0))])])
     assert separation(train(text, tmp_path / "out", dim=20, recipe="plain", threads=1, **settings)) > 0.9

@@ -84,7 +84,7 @@ def test_only_code_and_settings_are_packed(tmp_path):
 def test_the_cluster_installs_what_the_job_needs(tmp_path):
     for backend, is_needed in [("native", False), ("reference", True)]:
         listed = " ".join(_requirements(*read_job(write_job(tmp_path, models={"backend": backend}))))
-        assert "numba" in listed and "pytest" not in listed and ("gensim" in listed) == is_needed
+        assert "numba" in listed and "pytest" not in listed and ("fasttext" in listed) == is_needed
     listed = _requirements(*read_job(write_job(tmp_path, models={"device": "cuda"})))
     assert {"torch", "triton"} <= {line.partition(">")[0] for line in listed}
 

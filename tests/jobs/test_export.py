@@ -28,6 +28,7 @@ def assert_ours(vectors, folder, texts):
 
 @pytest.mark.parametrize("name", ["word2vec", "word2vec-binary"])
 def test_gensim_loads_word2vec(folder, tmp_path, name):
+    pytest.importorskip("gensim")
     from gensim.models import KeyedVectors
 
     loaded = KeyedVectors.load_word2vec_format(
@@ -38,6 +39,7 @@ def test_gensim_loads_word2vec(folder, tmp_path, name):
 
 
 def test_fasttext_and_gensim_load_the_bin(folder, tmp_path):
+    pytest.importorskip("gensim")
     import fasttext
     from gensim.models.fasttext import load_facebook_vectors
 

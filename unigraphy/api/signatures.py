@@ -3,16 +3,14 @@
 import inspect
 import textwrap
 from collections.abc import Callable
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel
 
 from unigraphy.schemas.options import options_of
 
-Call = TypeVar("Call", bound=Callable[..., Any])
 
-
-def takes(schema: type[BaseModel]) -> Callable[[Call], Call]:
+def takes[Call: Callable[..., Any]](schema: type[BaseModel]) -> Callable[[Call], Call]:
     """Add the schema's options to a call's signature, and to the `Args:` that end its docstring.
 
     That serves `help` and notebooks. Editors read the `Unpack[...]` of the call's last parameter.

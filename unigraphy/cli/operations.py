@@ -159,7 +159,7 @@ def releases(
     print(found)
 
 
-def _forget(releases: "unigraphy.Releases", file: str, is_confirmed: bool) -> None:
+def _forget(releases: unigraphy.Releases, file: str, is_confirmed: bool) -> None:
     plan = releases.forget(file, dry_run=True)
     numbers = ", ".join(map(str, plan.releases))
     if plan.releases:

@@ -64,7 +64,7 @@ class Model:
     """The runs of words that it was trained on. A model that was published has none."""
     sources: Sequence[SourceSummary] = ()
     """Its corpus's sources, with their licences and credits."""
-    translations: "Model | None" = None
+    translations: Model | None = None
     """The words of the corpus's translations, in the same space, if it was aligned on any."""
     respelling: Respelling = field(default_factory=Respelling)
     """Its corpus's target spelling, for exports, and learned normalizers, for queries."""
@@ -95,7 +95,7 @@ class Model:
         )
         return WordList(readable, self._place_of)
 
-    def side(self, translation: bool) -> "Model":
+    def side(self, translation: bool) -> Model:
         """The model itself, or that of its translations' words.
 
         Args:

@@ -31,7 +31,7 @@ class Passages:
             raise ValueError("its passages are not blocks of 512 bits")
 
     @classmethod
-    def of(cls, tokens: "Tokens", excluded: Sequence[str]) -> Self:
+    def of(cls, tokens: Tokens, excluded: Sequence[str]) -> Self:
         from unigraphy.embeddings.kernels.bloom import add_runs
 
         blocks = np.zeros((len(tokens.ids) // TOKENS_IN_A_BLOCK + 1, 8), np.uint64)

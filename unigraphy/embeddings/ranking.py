@@ -47,7 +47,7 @@ class Words:
     sizes: np.ndarray
 
     @classmethod
-    def of(cls, model: "Model", texts: "Sequence[str]") -> Self:
+    def of(cls, model: Model, texts: Sequence[str]) -> Self:
         by_text = [*map(model.normalizer.tokenizer.words, texts)]
         forms, ids = numbered(model.normalizer.forms([*chain.from_iterable(by_text)]))
         terms, sizes = model.terms(forms), sizes_of(by_text)
@@ -64,9 +64,7 @@ class Words:
         )
 
 
-def rank(
-    model: "Model", queries: "Sequence[str]", texts: "Sequence[str]", k: int, translation: bool
-) -> Ranked:
+def rank(model: Model, queries: Sequence[str], texts: Sequence[str], k: int, translation: bool) -> Ranked:
     """`Model.rank`."""
     candidates = by_margin(
         model.encode(queries, translation=translation), model.encode(texts), max(k, CANDIDATES)
@@ -96,7 +94,7 @@ def by_margin(queries: np.ndarray, texts: np.ndarray, count: int) -> Ranked:
 
 
 def rerank(
-    model: "Model", queries: "Sequence[str]", texts: "Sequence[str]", candidates: Ranked, translation: bool
+    model: Model, queries: Sequence[str], texts: Sequence[str], candidates: Ranked, translation: bool
 ) -> Ranked:
     """The candidates of `by_margin` with their final scores, the best first. No other text is read."""
     places = candidates.places
@@ -108,9 +106,9 @@ def rerank(
 
 
 def word_scores(
-    model: "Model",
-    queries: "Sequence[str]",
-    texts: "Sequence[str]",
+    model: Model,
+    queries: Sequence[str],
+    texts: Sequence[str],
     query_places: np.ndarray,
     text_places: np.ndarray,
     translation: bool = False,

@@ -1,16 +1,13 @@
 """Cross-validation."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from unigraphy.errors import UserError
-
-T = TypeVar("T")
 
 BY_SOURCE, LEAVE_ONE_OUT = "source", "leave-one-out"
 MOST_FOLDS = 5000
 
-Run = Callable[[Sequence[Callable[[], T]]], list[T]]
+type Run[T] = Callable[[Sequence[Callable[[], T]]], list[T]]
 """Makes the calls, perhaps side by side, and gives their results in order."""
 
 
@@ -33,7 +30,7 @@ def folds_of(sources: Sequence[str], how: int | str) -> list[int]:
     return folds
 
 
-def split(items: Sequence[T], folds: Sequence[int], fold: int) -> tuple[list[T], list[T]]:
+def split[T](items: Sequence[T], folds: Sequence[int], fold: int) -> tuple[list[T], list[T]]:
     """What to learn from, and what to test on."""
     sides: tuple[list[T], list[T]] = [], []
     for item, item_fold in zip(items, folds, strict=True):

@@ -102,7 +102,7 @@ class Decoded(NamedTuple):
     """With its byte-order mark and its own line endings."""
 
     @classmethod
-    def of(cls, original: str, encoding: str, is_start: bool = True) -> "Decoded":
+    def of(cls, original: str, encoding: str, is_start: bool = True) -> Decoded:
         text = original.removeprefix("\ufeff") if is_start else original
         return cls(
             text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, encoding, original
@@ -227,7 +227,7 @@ def _declared(content: bytes) -> str | None:
             else "ascii"
         )
         is_code_page = "<a>".encode(name) == b"<a>" and not name.startswith("utf")
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         return None
     return (
         name if is_code_page and name not in ("ascii", "iso8859-1") else None

@@ -112,7 +112,7 @@ def _sheets(package: Package) -> Iterator[list[Any]]:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             book = openpyxl.load_workbook(io.BytesIO(package.bytes), read_only=True, data_only=True)
         yield book.worksheets
-    except (UserError, MemoryError):
+    except UserError, MemoryError:
         raise
     except Exception as error:
         raise package.damaged from error

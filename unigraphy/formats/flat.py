@@ -21,7 +21,7 @@ class FlatText:
         self._edits: dict[tuple[int, int], str] = {}
 
     @classmethod
-    def read(cls, file: Location, options: Options) -> "FlatText":
+    def read(cls, file: Location, options: Options) -> FlatText:
         return cls(file, decode(read_bytes(file, MAX_MARKUP), file, options.encoding, options.keeps_damaged))
 
     def span(self, start: int, end: int, escape: Callable[[str], str] = str) -> Span:

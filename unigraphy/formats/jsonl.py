@@ -81,7 +81,7 @@ def _loaded(source: FlatText) -> Any:
         raise UserError(
             f"{source.file} is not valid JSON at line {error.lineno}, letter {error.colno}."
         ) from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise UserError(
             f"{source.file} is not valid JSON: it is nested too deeply, or has a huge number."
         ) from None
@@ -102,7 +102,7 @@ def _row(number: int, text: str, options: Options) -> Row:
             return Row(number, text, {}, "not a JSON object")
         if "\\ud" in text or "\\uD" in text:
             json.dumps(record, ensure_ascii=False).encode()  # fails on half of a surrogate pair
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return Row(number, text, {}, "not valid JSON")
     cells = dict(zip(_names(tuple(record)), record.values(), strict=True))
     if options.is_source and isinstance(cells.get(options.columns.text), list | dict):

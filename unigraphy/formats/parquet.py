@@ -38,7 +38,7 @@ def read(file: Location, options: Options) -> Iterator[pa.Table]:
             ):
                 raise UserError(f"{file}: its '{text.name}' is a list or an object, and not text.")
             yield from _batches(table, file)
-        except (pa.ArrowException, OSError):
+        except pa.ArrowException, OSError:
             raise UserError(
                 f"{file} cannot be read as Parquet: it is damaged, or is something else."
             ) from None
@@ -83,5 +83,5 @@ def _repeated_bytes(column: pa.Array) -> int:
 def _as_text(column: pa.Array) -> pa.Array:
     try:
         return column.cast(pa.string())
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:
         return pa.array(map(as_text, column.to_pylist()), pa.string())

@@ -41,7 +41,7 @@ def parse(file: Location, options: Options) -> Iterator[Document]:
         code = re.sub(r"[\udc80-\udcff]", lambda byte: f"\\'{ord(byte[0]) & 0xFF:02x}", code)
     try:
         text = rtf_to_text(code, options.encoding or "cp1252", errors="replace")
-    except (ValueError, LookupError, TypeError, OverflowError):
+    except ValueError, LookupError, TypeError, OverflowError:
         raise UserError(f"{file} cannot be read as RTF: it is damaged. Save it anew.") from None
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF counts in UTF-16
     lines = (line.replace(_LINE_BREAK, "\n") for line in text.split("\n") if line.strip())

@@ -59,7 +59,7 @@ class Tier:
     kind: str = ""
     """ELAN's linguistic type."""
     speaker: str | None = None
-    parent: "Tier | None" = None
+    parent: Tier | None = None
 
     @property
     def role(self) -> str:
@@ -89,7 +89,7 @@ class Tier:
         """One at a time. The name alone does not tell: `MOT` may be a mother, and `mot` French."""
         return self.is_a(_WORDS) and sum(text.count(" ") for text in self.sample) <= len(self.sample)
 
-    def ancestors(self) -> list["Tier"]:
+    def ancestors(self) -> list[Tier]:
         found: list[Tier] = []
         while (parent := (found[-1] if found else self).parent) and parent not in found:
             found.append(parent)

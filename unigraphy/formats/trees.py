@@ -37,7 +37,7 @@ class XmlFile:
             raise not_xml(name, error) from None
 
     @classmethod
-    def read(cls, file: Location, options: Options, kind: str, *roots: str) -> "XmlFile":
+    def read(cls, file: Location, options: Options, kind: str, *roots: str) -> XmlFile:
         found = cls(read_bytes(file, MAX_MARKUP), file, options)
         if tag_of(found.root).lower() not in roots:
             raise UserError(f"{file} cannot be read as {kind}: its root element is <{tag_of(found.root)}>.")

@@ -80,7 +80,7 @@ def _symbol(element: Element) -> Span:
     try:
         code = int(_value(element, "char"), 16)
         letter = chr(code - SYMBOL_FONTS if code >> 8 == SYMBOL_FONTS >> 8 else code)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return SPACE
     is_ornament = _value(element, "font").casefold().startswith(DINGBATS) or not letter.isprintable()
     return SPACE if is_ornament else Span(letter, partial(_put, element))

@@ -1,7 +1,5 @@
 """A schedule as a crontab line, as systemd's units, or as a task for Windows' Task Scheduler."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import subprocess

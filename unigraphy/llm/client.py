@@ -9,14 +9,12 @@ from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 from unigraphy.errors import UserError, require_extra
 from unigraphy.llm.replies import Reply, likely_tokens, reply_file, text_of
 from unigraphy.schemas.llm import Llm
 from unigraphy.storage import Location
-
-T = TypeVar("T")
 
 TRIES = 5
 FIRST_WAIT = 1.0  # seconds, and twice as long each time
@@ -167,7 +165,7 @@ def _asked_wait(response: Any) -> float | None:
     return float(in_header[0]) if in_header else None
 
 
-def run_blocking(work: Coroutine[Any, Any, T]) -> T:
+def run_blocking[T](work: Coroutine[Any, Any, T]) -> T:
     try:
         asyncio.get_running_loop()
     except RuntimeError:

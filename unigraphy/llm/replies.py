@@ -40,6 +40,6 @@ def text_of(body: Any) -> str:
         content = body["choices"][0]["message"]["content"]
         if isinstance(content, list):
             content = "".join(part["text"] for part in content if part.get("type", "text") == "text")
-    except (LookupError, TypeError, AttributeError):
+    except LookupError, TypeError, AttributeError:
         return ""
     return content.encode(errors="replace").decode() if isinstance(content, str) else ""

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress, filterfalse
 from operator import ne
-from typing import TypeVar
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.orthography import rules
@@ -14,8 +13,6 @@ from unigraphy.orthography.loans import loans_of
 from unigraphy.orthography.profile import CLASSES
 from unigraphy.orthography.tokenizer import CLOSING, Tokenizer, mark_quotes, numerals_and_addresses
 from unigraphy.schemas.profile import Profile, Target
-
-T = TypeVar("T")
 
 UNCHANGED = "none"
 FOLD = "fold"
@@ -189,7 +186,7 @@ def composed(words: Sequence[str]) -> Sequence[str]:
     return [unicodedata.normalize("NFC", word) for word in words]
 
 
-def remembering(
+def remembering[T](
     memory: dict[str, T], compute: Callable[[list[str]], list[T]], words: Sequence[str]
 ) -> list[T]:
     while True:  # twice, unless another thread has just emptied the memory

@@ -46,7 +46,7 @@ class Respelling:
         return found
 
     @cached_property
-    def _learned(self) -> "list[LearnedNormalizer]":
+    def _learned(self) -> list[LearnedNormalizer]:
         if not self.normalizers:
             return []
         from unigraphy.orthography.learned.normalizer import unpack_normalizer

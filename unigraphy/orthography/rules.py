@@ -149,7 +149,7 @@ class Trace:
     steps: list[Step]
 
     @classmethod
-    def of(cls, word: str) -> "Trace":
+    def of(cls, word: str) -> Trace:
         return cls(word, [(at, at + 1) for at in range(len(word))], []).composed()
 
     def composed(self) -> Self:

@@ -138,7 +138,7 @@ def _best_rows(parts: Sequence[Location], by_part: Sequence[np.ndarray], count: 
 
 def _without_copies(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A removed row stands only where its original does not, as when a filter leaves that out."""
-    seen, distinct = set(), []
+    seen, distinct = set[Any](), []
     for row in rows:
         names = {row.get("kept_id") or row["id"], row["fingerprint"]}
         if row["kept"] or not names & seen:

@@ -41,7 +41,7 @@ class Sheet(Result):
         """Write every row to a table.
 
         Args:
-            file: A `.csv`, `.tsv`, `.xlsx`, `.json`, `.jsonl` or `.parquet`. It may replace one that unigraphy
+            file: A `.csv`, `.tsv`, `.xlsx`, `.json`, `.jsonl` or `.parquet`. It may replace one that we
                 wrote and that nobody has edited, and no other.
         """
         with user_named(place := Location.parse(file), may_replace=True):

@@ -15,6 +15,7 @@ MAX_VALUES = 500_000  # aliases let a small file stand for an enormous one
 MAX_DEPTH = 20
 
 T = TypeVar("T")
+
 OneOrMany = Annotated[list[T], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v])]
 AnyCase = Annotated[T, BeforeValidator(lambda v: v.strip().casefold() if isinstance(v, str) else v)]
 
@@ -25,10 +26,7 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-S = TypeVar("S", bound=Strict)
-
-
-def check(schema: type[S], values: Mapping[str, Any]) -> S:
+def check[S: Strict](schema: type[S], values: Mapping[str, Any]) -> S:
     """Check values that were given as arguments."""
     try:
         return schema.model_validate(values)
@@ -38,7 +36,7 @@ def check(schema: type[S], values: Mapping[str, Any]) -> S:
         raise UserError(": ".join([*names[-1:], _explain(schema, fault)])) from None
 
 
-def check_yaml(schema: type[S], text: str, file: object) -> S:
+def check_yaml[S: Strict](schema: type[S], text: str, file: object) -> S:
     try:
         root = yaml.compose(text.replace("\N{NO-BREAK SPACE}", " "), yaml.BaseLoader)  # as copied from a page
     except yaml.MarkedYAMLError as error:

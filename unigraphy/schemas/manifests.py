@@ -70,7 +70,7 @@ class Manifest(Record):
             if values["version"] > 1 and values.pop("checksum") != content_key(values):
                 raise ValueError("its content does not match its checksum")
             return cls.model_validate(values)
-        except (ValidationError, ValueError, KeyError, TypeError, RecursionError):
+        except ValidationError, ValueError, KeyError, TypeError, RecursionError:
             raise UserError(
                 f"{folder / MANIFEST} is damaged, or is not that of a unigraphy {kind}."
             ) from None

@@ -33,7 +33,7 @@ class Latest(Record):
     """The last release that was considered, so that going back to an earlier one lasts."""
 
     @classmethod
-    def of(cls, out: Location) -> "Latest":
+    def of(cls, out: Location) -> Latest:
         return cls.read_if_there(out / f"{LATEST}.json") or cls()
 
     def save(self, out: Location) -> None:

@@ -30,7 +30,7 @@ class Schedule(Strict):
     def _is_zone(cls, name: str) -> str:
         try:
             return ZoneInfo(name).key
-        except (KeyError, ValueError, OSError):
+        except KeyError, ValueError, OSError:
             raise ValueError(f"unknown time zone '{name}'. Write one such as America/Mexico_City.") from None
 
     def next_after(self, moment: datetime) -> datetime:

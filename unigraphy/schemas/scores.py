@@ -93,7 +93,7 @@ class Scores(Record):
         ]
 
     @classmethod
-    def join(cls, parts: Sequence["Scores"]) -> "Scores":
+    def join(cls, parts: Sequence[Scores]) -> Scores:
         return cls.model_construct(
             scores=[score for part in parts for score in part.scores],
             measures=[measures for part in parts for measures in part.measures],

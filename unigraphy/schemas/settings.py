@@ -109,7 +109,7 @@ class Settings(Strict):
     )
     backend: AnyCase[Literal["native", "reference"]] = option(
         "native",
-        "`reference` trains with gensim, fastText or glove-python's fork, from the extra of that name.",
+        "`reference` trains with gensim, fastText or glove-python's fork, if they are installed.",
     )
     device: AnyCase[Device] = option("auto", "Where to train. `auto` is the CPU.")
     seed: int = option(

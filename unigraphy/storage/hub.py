@@ -99,6 +99,6 @@ def _files(manifest: Path) -> list[str]:
         names = list(json.loads(manifest.read_bytes())["files"])
         if all(re.fullmatch(r"\w[\w.=+-]*(/\w[\w.=+-]*)*", name) for name in names):
             return names
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         pass
     raise UserError(f"the repository's {MANIFEST} is not one of unigraphy's.")

@@ -1,7 +1,5 @@
 """One type for local paths and URIs, over `pyarrow.fs`."""
 
-from __future__ import annotations
-
 import errno
 import gc
 import io

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import TypeVar
 
 from unigraphy.arrays import cut, sizes_of
-
-T = TypeVar("T")
 
 LONGEST_SENTENCE = 400  # words; a longer one is taken in pieces
 BATCH_WORDS = 200_000
 
 
-def in_batches(model: Callable[[list], list[list[T]]], sentences: Sequence[Sequence[str]]) -> list[list[T]]:
+def in_batches[T](
+    model: Callable[[list], list[list[T]]], sentences: Sequence[Sequence[str]]
+) -> list[list[T]]:
     """What the model gives for each sentence. It is never given an empty one."""
     by_sentence = [
         [words[at : at + LONGEST_SENTENCE] for at in range(0, len(words), LONGEST_SENTENCE)]

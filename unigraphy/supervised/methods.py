@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.schemas.manifests import LearnedManifest
@@ -10,14 +10,12 @@ from unigraphy.storage import Location
 from unigraphy.supervised.fewshot import LlmSettings
 from unigraphy.supervised.store import load_learned
 
-T = TypeVar("T")
-
 EXTRAS = {"t5": "transformers", "transformer": "transformers", "llm": "llm"}
 """What a method needs beside the core."""
 
 
 @dataclass(frozen=True)
-class Methods(Generic[T]):
+class Methods[T]:
     package: str
     classes: dict[str, str]
     """`module.Class` by the method's name. A module is imported only when its method is used."""

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 import xxhash
@@ -17,7 +17,6 @@ from unigraphy.storage.output import claim, let_go, sweep
 from unigraphy.storage.ownership import MODEL_NAMES
 from unigraphy.storage.tensors import save_tensors
 
-T = TypeVar("T")
 Weights = dict[str, np.ndarray]
 
 
@@ -45,7 +44,7 @@ def save_learned(model: Any, folder: Location, manifest: type[LearnedManifest], 
     let_go(folder)
 
 
-def load_learned(kind: type[T], folder: Location, manifest: LearnedManifest) -> T:
+def load_learned[T](kind: type[T], folder: Location, manifest: LearnedManifest) -> T:
     arrays, values = (manifest.file(folder, name).read_bytes() for name in _file_names(manifest.key))
     return unpack(kind, values, arrays, folder)
 
@@ -57,7 +56,7 @@ def pack(model: Any) -> tuple[str, bytes]:
     return values, save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
 
 
-def unpack(kind: type[T], values: str | bytes, arrays: bytes, place: object) -> T:
+def unpack[T](kind: type[T], values: str | bytes, arrays: bytes, place: object) -> T:
     try:
         return _join(kind, json.loads(values), "", load(arrays))
     except (SafetensorError, ValueError, LookupError, TypeError, RecursionError) as error:

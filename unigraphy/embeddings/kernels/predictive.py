@@ -42,7 +42,7 @@ class Bags(NamedTuple):
     """How many rows the textbook model gives each word."""
 
     @classmethod
-    def counted(cls, owners: np.ndarray, rows: np.ndarray, sizes: np.ndarray) -> "Bags":
+    def counted(cls, owners: np.ndarray, rows: np.ndarray, sizes: np.ndarray) -> Bags:
         """Make the bags from a list with one entry for each time that a bag has a row."""
         entries, repeats = np.unique(owners.astype(np.int64) << 32 | rows, return_counts=True)
         starts = np.searchsorted(entries >> 32, np.arange(len(sizes) + 1))

@@ -30,7 +30,7 @@ class Side(NamedTuple):
     def words(self) -> np.ndarray:
         return self.first_term + np.arange(len(self.model.forms))
 
-    def then(self, model: Model) -> "Side":
+    def then(self, model: Model) -> Side:
         """The side whose terms and rows follow this one's."""
         return Side(model, [], self.first_term + len(self.model.forms) + len(self.rare), self.ngram_rows.stop)
 

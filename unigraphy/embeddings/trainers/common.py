@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from unigraphy.progress import Advance, log, track
 from unigraphy.schemas.settings import Settings
 
 DIVERGED = 1e3  # trained coordinates stay below about 10
-
-T = TypeVar("T")
 
 
 class Trained(NamedTuple):
@@ -42,7 +40,7 @@ def random_rows(count: int, dim: int, limit: float, random: np.random.Generator)
     return rows
 
 
-def in_threads(
+def in_threads[T](
     work: Callable[[T], object], pieces: Iterable[T], settings: Settings, advance: Advance
 ) -> None:
     """Hogwild (Niu et al.): threads update shared rows without locks, so only one repeats bit for bit."""

@@ -7,7 +7,7 @@ file's rows are. A row's position is its place among all rows, in the order of t
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -25,8 +25,6 @@ RECEIPT = "receipt.json"
 
 Piece = Literal["rows", "types", "forms"]
 """A shard is three files: its rows as read, their distinct words, and what normalizing makes of them."""
-
-T = TypeVar("T")
 
 
 class Stretch(Strict):
@@ -135,7 +133,7 @@ def layout(build: Build) -> Layout:
     return Layout(spans, np.array(starts, np.int64), list(columns))
 
 
-def pack(items: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
+def pack[T](items: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
     """Group items, in order, so that the sizes in a group stay within a shard's."""
     group: list[T] = []
     total = 0

@@ -8,13 +8,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Task(Generic[T]):
+class Task[T]:
     """A call that can run on any worker, and run again with the same result."""
 
     work: Callable[[], T]
@@ -25,7 +22,7 @@ class Task(Generic[T]):
     """A rough guess, so that no process is started for less work than starting it takes."""
 
 
-def run_on_worker(work: Callable[[], T]) -> T:
+def run_on_worker[T](work: Callable[[], T]) -> T:
     """Windows cannot delete a file that a worker's garbage still maps, as numba's does after compiling."""
     try:
         return work()
@@ -55,7 +52,7 @@ class Engine(AbstractContextManager, ABC):
         return self.cpus
 
     @abstractmethod
-    def map(self, name: str, tasks: Sequence[Task[T]]) -> list[T]:
+    def map[T](self, name: str, tasks: Sequence[Task[T]]) -> list[T]:
         """The tasks' results, in order."""
 
     def run(self, steps: Sequence[Step]) -> dict[str, float]:

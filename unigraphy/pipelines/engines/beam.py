@@ -11,7 +11,7 @@ import apache_beam as beam
 from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions, StandardOptions
 
 from unigraphy.errors import UserError
-from unigraphy.pipelines.engines.base import Step, T, Task
+from unigraphy.pipelines.engines.base import Step, Task
 from unigraphy.pipelines.engines.local import LocalEngine
 from unigraphy.pipelines.engines.visibility import SharedStorage, probe
 
@@ -88,7 +88,7 @@ def _work(work: bytes) -> int:
     return 0
 
 
-def _told(call: Callable[[], T]) -> T:
+def _told[T](call: Callable[[], T]) -> T:
     """A runner hands back only the text of a failure, so ours is written in a form that survives."""
     try:
         return call()

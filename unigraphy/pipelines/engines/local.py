@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
 from typing import Any
 
-from unigraphy.pipelines.engines.base import Engine, T, Task, run_on_worker
+from unigraphy.pipelines.engines.base import Engine, Task, run_on_worker
 from unigraphy.progress import track
 
 WORTH_A_POOL = 2  # seconds
@@ -31,7 +31,7 @@ class LocalEngine(Engine):
         if self._pool:
             self._pool.shutdown(kill_workers=any(error))
 
-    def map(self, name: str, tasks: Sequence[Task[T]]) -> list[T]:
+    def map[T](self, name: str, tasks: Sequence[Task[T]]) -> list[T]:
         if len(tasks) <= 1 or sum(task.seconds for task in tasks) < WORTH_A_POOL:
             return [task.work() for task in tasks]
         with track(name, len(tasks)) as advance:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from unigraphy.errors import UserError
-from unigraphy.pipelines.engines.base import Engine, T, Task, run_on_worker
+from unigraphy.pipelines.engines.base import Engine, Task, run_on_worker
 from unigraphy.pipelines.engines.ray_nodes import Node, autoscaled_nodes, described
 from unigraphy.pipelines.engines.ray_start import connection
 from unigraphy.pipelines.engines.visibility import SharedStorage, probe
@@ -43,7 +43,7 @@ class RayEngine(Engine):
         nodes = [node for node in self._cluster.autoscaled if not node.gpus] or self._nodes()
         return self._workers or max(1, int(sum(node.cpus * node.number for node in nodes)))
 
-    def map(self, name: str, tasks: Sequence[Task[T]]) -> list[T]:
+    def map[T](self, name: str, tasks: Sequence[Task[T]]) -> list[T]:
         if not tasks:
             return []
         self._refuse_impossible(name, tasks)

@@ -24,7 +24,7 @@ class Node(NamedTuple):
     """How many such nodes the cluster can have."""
 
     @classmethod
-    def of(cls, resources: Mapping[str, float], number: int = 1) -> "Node":
+    def of(cls, resources: Mapping[str, float], number: int = 1) -> Node:
         return cls(
             resources.get("CPU", 0), resources.get("GPU", 0), resources.get("memory", math.inf), number
         )
