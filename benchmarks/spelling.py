@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -15,6 +16,7 @@ from elotl.nahuatl.orthography import Normalizer as Elotl
 import unigraphy
 
 STANDARDS = ["inali", "ilv", "sep", "ack"]
+NAMES = 320  # the commonest
 Respell = Callable[[Sequence[str], str], list[str]]
 
 ELOTL = """
@@ -27,7 +29,7 @@ for line in map(Normalizer("inali").normalize, open(sys.argv[1], encoding="utf-8
 
 def ours(words: Sequence[str], to: str) -> list[str]:
     """The words as one file, whose spelling is inferred."""
-    return unigraphy.normalize("\n".join(words), to).split("\n")
+    return unigraphy.normalize("\n".join(words), to, profile="nahuatl").split("\n")
 
 
 def ours_word_by_word(words: Sequence[str], to: str) -> list[str]:
@@ -84,6 +86,20 @@ def colonial(data: Path, respell: Respell) -> dict[str, str]:
     return found
 
 
+def bible_names(data: Path) -> list[str]:
+    """Words of the Nahuatl Bibles that the Spanish Bible has too, nearly always with a capital."""
+    with gzip.open(data / "spanish/reina-valera-1909.tsv.gz", "rt", encoding="utf-8") as stream:
+        spanish = Counter(re.findall(r"(?<=[a-záéíóú,] )[^\W\d]+", stream.read()))
+    nahuatl = Counter(re.findall(r"[^\W\d]+", "\n".join(corpora.verses(data))))
+    found = [word for word, count in spanish.items() if word.istitle() and count > 5 * spanish[word.lower()]]
+    return sorted(found, key=nahuatl.__getitem__, reverse=True)[:NAMES]
+
+
+def names(data: Path, respell: Respell) -> dict[str, str]:
+    found = bible_names(data)
+    return {f"Spanish names unchanged, to {to}": equal(found, respell(found, to)) for to in STANDARDS}
+
+
 def speed(data: Path, folder: Path) -> None:
     """elotl gets every tenth verse: its time grows with the text alone."""
     verses = corpora.verses(data)
@@ -101,7 +117,10 @@ def speed(data: Path, folder: Path) -> None:
 def main() -> None:
     data = arguments(__doc__).parse_args().data
     print_machine()
-    sides = [modern(data, side) | colonial(data, side) for side in (elotl, ours, ours_word_by_word)]
+    sides = [
+        modern(data, side) | names(data, side) | colonial(data, side)
+        for side in (elotl, ours, ours_word_by_word)
+    ]
     print_table(
         ["Percent", "elotl", "unigraphy", "unigraphy, a word at a time"],
         [(name, *(side[name] for side in sides)) for name in sides[0]],

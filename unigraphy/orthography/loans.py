@@ -4,16 +4,20 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import chain, filterfalse
 from operator import eq
 
 from unigraphy.orthography import rules
-from unigraphy.orthography.profile import LOANS, WORDS, read_words
+from unigraphy.orthography.languages.evidence import judge_of
+from unigraphy.orthography.profile import LETTERS, LOANS, WORDS, read_words
 from unigraphy.orthography.signs import signs_of
 from unigraphy.schemas.profile import Profile
 
 SHORTEST_STEM = 4
 TAIL = 7  # the shortest stem that needs no foreign letter
 LONGEST_MIXED = 60
+CLEARLY_LENT, LIKELY_LENT, NOT_PLAINLY_NATIVE = 6.5, 2, -10
+"""How many bits likelier a word is in Spanish. The more that its signs say, the less is asked of this."""
 
 
 class Loans:
@@ -21,12 +25,10 @@ class Loans:
 
     def __init__(self, profile: Profile) -> None:
         protected, self.exceptions = read_words(profile.files.get(WORDS, ""), WORDS)
-        self.names = {word.lower() for word in protected if word != word.lower()}
-        listed = re.sub(";.*", "", unicodedata.normalize("NFC", profile.files.get(LOANS, ""))).lower().split()
-        self._listed = {
-            *listed,
-            *(word for word in protected if word == word.lower()),
-        } - self.exceptions.keys()
+        listed = re.sub(";.*", "", unicodedata.normalize("NFC", profile.files.get(LOANS, ""))).split()
+        self._profile, self._own_names = profile, {word.lower() for word in protected if word != word.lower()}
+        self._names = {word.lower() for word in filterfalse(str.islower, listed)}
+        self._listed = {*filter(str.islower, chain(listed, protected))} - self.exceptions.keys()
         self._signs = signs = signs_of(profile)
         self._foreign = signs.marking("name") + signs.marking("loan")
         self._name = signs.pattern("name")
@@ -37,6 +39,25 @@ class Loans:
 
     def is_listed(self, word: str) -> bool:
         return word in self._listed
+
+    def is_name(self, word: str) -> bool:
+        """Whether a word, given in lower case, stays when it has a capital."""
+        if word in self._own_names or word in self.exceptions:
+            return word in self._own_names
+        if word in self._names:
+            return True
+        if self.looks_native(word):
+            return self.looks_foreign(word) and self._for_lender(word) > LIKELY_LENT
+        has_sign = self._capitalized.search(f"\n{word}\n") is not None
+        return self._for_lender(word) > (NOT_PLAINLY_NATIVE if has_sign else CLEARLY_LENT)
+
+    def colon_after_loan(self, word: str) -> int:
+        """Where a loan is followed by a colon that marks no length, as in `nota:cihuatl`; or else 0."""
+        start, _, rest = word.partition(":")
+        start = start.lower()
+        if min(len(start), len(rest)) < SHORTEST_STEM or ":" in rest or self._is_suffix(rest):
+            return 0
+        return len(start) * (start in self._listed or self._for_lender(start) > LIKELY_LENT)
 
     def looks_foreign(self, word: str) -> bool:
         return rules.rewrite(self._foreign, [word]) != word
@@ -63,6 +84,13 @@ class Loans:
         if self._name.search(f"\n{word}\n"):
             return rules.hidden(word)
         return self._hide_stem(word, list(map(eq, word, signs)).index(False))
+
+    def _for_lender(self, word: str) -> float:
+        return judge_of(self._profile).for_a_lender(word) if LETTERS in self._profile.files else 0
+
+    @cached_property
+    def _capitalized(self) -> re.Pattern[str]:
+        return self._signs.pattern("capitalized")
 
     @cached_property
     def _native(self) -> re.Pattern[str]:

@@ -108,10 +108,14 @@ class Normalizer:
     def _respell(self, words: Sequence[str]) -> list[str]:
         words = composed(words)
         lower = list(map(str.lower, words))
-        return [
+        respelt = [
             form if small == word else word if form == small else self._in_case(word, form)
             for word, small, form in zip(words, lower, self._convert(lower), strict=True)
         ]
+        for at, word in enumerate(words) if self._protects and ":" in "".join(words) else []:
+            if colon := self.loans.colon_after_loan(word):
+                respelt[at] = word[: colon + 1] + self._respell([word[colon + 1 :]])[0]
+        return respelt
 
     def _model_forms(self, words: Sequence[str]) -> list[str]:
         """Where only the apostrophes that Unicode calls letters can end a word, `fold` drops them there."""
@@ -156,7 +160,7 @@ class Normalizer:
     def _is_left_alone(self, word: str) -> bool:
         if self.target.as_printed:
             return False
-        is_name = self._protects and word[0].isupper() and word.lower() in self.loans.names
+        is_name = self._protects and word[0].isupper() and self.loans.is_name(word.lower())
         return is_name or bool(numerals_and_addresses([word]))
 
     def _in_case(self, word: str, form: str) -> str:

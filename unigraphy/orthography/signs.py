@@ -19,6 +19,7 @@ class Signs:
         headings = [
             "loan",
             "name",
+            "capitalized",
             "native",
             "prefixes",
             "suffixes",

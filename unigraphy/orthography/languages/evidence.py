@@ -132,6 +132,11 @@ class Judge:
             costs[code] -= CLEAR
         return min(costs, key=costs.__getitem__)
 
+    def for_a_lender(self, word: str) -> float:
+        """How many bits likelier a word is in the first language that lends to this one."""
+        grams = word_ngrams(word)
+        return sum(self._own.cost(grams) - known_model(code).cost(grams) for code in self._lenders[:1])
+
     def _weigh_native(self, word: str) -> float:
         grams = word_ngrams(word)
         bits = _clipped(_pooled(grams) - self._own.cost(grams), CLEAR, CLEAR)
