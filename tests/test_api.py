@@ -168,7 +168,7 @@ def test_every_name_is_listed_and_every_option_is_shown():
             assert parameter.kind != parameter.VAR_KEYWORD and f"{name}: " in call.__doc__
     command = [sys.executable, "-m", "unigraphy", "train", "--help"]
     shown = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
-    assert [option.flag for option in options_of(Settings) if option.flag not in shown] == []
+    assert [option.flag for option in options_of(Settings) if option.flag and option.flag not in shown] == []
 
 
 def test_what_follows_from_the_declarations_is_current():

@@ -91,7 +91,7 @@ def too_much():
         "wide.jsonl": ("".join(f'{{"text": "a", "{n}": 1}}\n' for n in range(50_000)), "2,000 columns"),
         "deep.json": ("[" * 100_000, "not valid JSON"),
         "laughs.xml": (f"{LAUGHS}<TEI><p>&a10;</p></TEI>", "amplification"),
-        "laughs.eaf": (f"{LAUGHS}<ANNOTATION_DOCUMENT>&a10;</ANNOTATION_DOCUMENT>", "ELAN"),
+        "laughs.eaf": (f"{LAUGHS}<ANNOTATION_DOCUMENT>&a10;</ANNOTATION_DOCUMENT>", "amplification"),
         "deep.xml": ("<TEI>" + "<p>" * 100_000, "depth"),
         "deep.html": ("<div>" * 100_000 + "atl", "depth"),
         "aliases.yaml": (aliases, "500,000 values"),

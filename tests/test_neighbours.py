@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from samples import texts, write, write_job
 
 import unigraphy
+from unigraphy.errors import NOT_ON_PYPI
 from unigraphy.jobs import demo
 from unigraphy.orthography.profile import load_profile
 from unigraphy.orthography.tokenizer import Tokenizer
@@ -42,7 +43,7 @@ def test_every_import_is_declared():
     providers = packages_distributions()
     undeclared = [
         module
-        for module in imported - sys.stdlib_module_names - {"unigraphy"}
+        for module in imported - sys.stdlib_module_names - {"unigraphy", *NOT_ON_PYPI}
         if not declared & {name.lower().replace("_", "-") for name in providers[module]}
     ]
     assert undeclared == []

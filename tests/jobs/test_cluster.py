@@ -93,3 +93,14 @@ def test_the_cluster_installs_what_the_job_needs(tmp_path):
 def test_a_key_in_a_uri_is_refused_and_not_repeated(cli, tmp_path, uri):
     result = cli("run", write_job(tmp_path, output=uri))
     assert result.status == 2 and SECRET not in result.err
+
+
+def test_a_translation_is_packed_as_the_column_or_the_file_that_it_is(tmp_path):
+    write(tmp_path / "a.csv", ["text,sentido", "atl,agua"])
+    write(tmp_path / "b.txt", ["tletl"])
+    spanish = write(tmp_path / "b.es", ["fuego"])
+    sources = [{"path": "a.csv", "translation": "sentido"}, {"path": "b.txt", "translation": "b.es"}]
+    (tmp_path / "packed").mkdir()
+    pack(*read_job(write_job(tmp_path, sources=sources)), None, tmp_path / "packed")
+    packed, _ = read_job(tmp_path / "packed/job.yaml")
+    assert [source.translation for source in packed.sources] == ["sentido", str(spanish)]

@@ -19,6 +19,7 @@ def hub(tmp_path, monkeypatch):
     from huggingface_hub import constants
 
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 10)  # whatever the environment sets for a mirror
     monkeypatch.chdir(tmp_path)
     hub = Hub()
     hub.address, server = HUB, make_server("127.0.0.1", urlsplit(HUB).port, hub, threaded=True)

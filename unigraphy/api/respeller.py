@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from unigraphy.errors import UserError
 from unigraphy.orthography.alignment import Alignment, align_with
 from unigraphy.orthography.inference import infer_spellings
-from unigraphy.orthography.languages.rows import foreign_lines, refuse_if_foreign
+from unigraphy.orthography.languages.rows import FOR_ANY_LANGUAGE, foreign_lines, refuse_if_foreign
 from unigraphy.orthography.normalizer import UNCHANGED, Normalizer, shared_normalizer
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.sources import SourceOptions
@@ -17,8 +17,6 @@ if TYPE_CHECKING:  # the rest is imported on first use too, so that one line is 
     from unigraphy.pipelines.corpus.annotating import Annotator
 
 WORTH_ARROW = 1 << 20  # letters: Arrow is quicker, once it is imported
-FOR_ANY_LANGUAGE = (UNCHANGED, "paper")
-"""The targets that change every line alike."""
 
 
 class Respeller:

@@ -19,6 +19,7 @@ import unigraphy
 from unigraphy.errors import UserError, require_extra
 from unigraphy.formats.decoding import read_text
 from unigraphy.jobs.plan import read_job
+from unigraphy.jobs.translations import translation_files
 from unigraphy.orthography.profile import SETTINGS, load_profile
 from unigraphy.pipelines.corpus.annotating import SourceModels
 from unigraphy.schemas.job import Job
@@ -173,14 +174,19 @@ def pack(job: Job, file: Location, out: PathLike | None, folder: Path) -> None:
 
     values: dict[str, Any] = job.model_dump(exclude_unset=True, exclude_none=True, exclude={"words"})
     for entry in [*values["sources"], *values.get("benchmarks", []), *values.get("rankings", [])]:
-        for key in entry.keys() & PATH_KEYS:
+        is_column = not translation_files(entry.get("translation"), file.parent)
+        for key in entry.keys() & PATH_KEYS - ({"translation"} if is_column else set()):
             entry[key] = str(Location.parse(entry[key], file.parent))
     for number, llm in enumerate(llm for llm in values.get("llms", []) if "prompt" in llm):
         text, llm["prompt"] = read_text(Location.parse(llm["prompt"], file.parent)), f"prompt-{number}.txt"
         (folder / llm["prompt"]).write_text(text, "utf-8")
     models = [{k: v for k, v in one.values().items() if v is not None} for one in job.grid().values()]
     output = Location.parse(out) if out else Location.parse(job.output, file.parent)
-    values |= {"name": job.name or file.name, "profile": "profile", "models": models, "output": str(output)}
+    values |= {"name": job.name or file.name, "models": models, "output": str(output)}
+    # Without a name, the profile stays one that is only assumed.
+    values |= {"profile": "profile"} if job.profile else {"words": "profile/own-words"} if job.words else {}
+    if job.words and not job.profile:
+        (folder / "profile/own-words").write_text(read_text(Location.parse(job.words, file.parent)), "utf-8")
     (folder / "job.yaml").write_text(yaml.safe_dump(values), "utf-8")
 
 

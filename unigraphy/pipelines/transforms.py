@@ -5,6 +5,7 @@ from typing import Any
 import apache_beam as beam
 
 from unigraphy.orthography.inference import normalizer_for
+from unigraphy.orthography.languages.rows import FOR_ANY_LANGUAGE, foreign_lines
 from unigraphy.orthography.profile import load_profile
 from unigraphy.schemas.profile import Profile
 from unigraphy.storage import PathLike
@@ -37,6 +38,8 @@ class Normalize(beam.PTransform):
 
 
 def _normalized(text: str, profile: Profile, to: str, spelling: str | None) -> str:
+    if to.casefold() not in FOR_ANY_LANGUAGE and foreign_lines([text], profile):
+        return text
     return normalizer_for(text, profile, to, spelling).normalize(text)
 
 

@@ -13,6 +13,8 @@ from unigraphy.schemas.profile import Profile
 FOREIGN_SOURCE, FEWEST_FOREIGN = 0.8, 0.1
 """A source is foreign if these shares of its decided rows, and of all its rows, are."""
 SAMPLE_ROWS = 1000
+FOR_ANY_LANGUAGE = ("none", "paper")
+"""The targets that treat every line alike."""
 MOST_NATIVE_ROWS = 0.03  # in a text that is refused
 SENTENCE_WORDS, FEWEST_SENTENCES, FEWEST_WORDS = 5, 3, 200
 
