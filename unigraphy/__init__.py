@@ -28,6 +28,7 @@ _PUBLIC = {
     "api.taggers": ["learn_tagger", "load_tagger", "evaluate_taggers", "tag_files"],
     "tagging.tagger": ["Tagger"],
     "api.profiles": ["new_profile", "check_profile"],
+    "api.profile_learning": ["learn_profile"],
     "jobs.demo": ["run_demo"],
     "jobs.template": ["init_job"],
     "jobs.run": ["run", "Outcome"],

@@ -10,6 +10,7 @@ from unigraphy.api.models import train as train
 from unigraphy.api.normalizers import evaluate_normalizers as evaluate_normalizers
 from unigraphy.api.normalizers import learn_normalizer as learn_normalizer
 from unigraphy.api.normalizers import load_normalizer as load_normalizer
+from unigraphy.api.profile_learning import learn_profile as learn_profile
 from unigraphy.api.profiles import check_profile as check_profile
 from unigraphy.api.profiles import new_profile as new_profile
 from unigraphy.api.sampling import draw_sample as draw_sample

@@ -1,0 +1,1 @@
+"""Learning a profile from texts in several spellings. Start at `learning.py`."""
