@@ -96,3 +96,12 @@ def test_best_is_centred_and_plain_is_not(corpus, tmp_path):
     best, plain = (train(corpus, tmp_path / name, dim=8, recipe=name).vectors for name in ("best", "plain"))
     share = [np.linalg.norm(rows.mean(0)) / np.linalg.norm(rows, axis=1).mean() for rows in (best, plain)]
     assert share[0] < 0.2 < share[1]
+
+
+def test_rows_from_one_template_do_not_fill_the_vocabularys_top():
+    years = [f"{year} itoca ce xihuitl ipan macuilpohualxihuitl {year // 100}" for year in range(1000, 3000)]
+    texts = topical_rows(600, random.Random(0))
+    dated = [f"{number} {row}" for number, row in enumerate(made_up_rows(200, 0))]
+    model = train(years + texts + dated, model="word2vec", recipe="plain", dim=4, epochs=1, min_count=1)
+    assert model.counts[model.words.index("xihuitl")] == 50
+    assert all(row.split()[1] in model.words for row in dated)

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from unigraphy.embeddings import store
 from unigraphy.embeddings.cache import TrainingCache
 from unigraphy.embeddings.passages import Passages
+from unigraphy.embeddings.templates import is_template_copy
 from unigraphy.embeddings.tokens import Part, has_tokens, open_tokens, write_tokens
 from unigraphy.embeddings.train import memory_needed, prepare, shared_work, train_model
 from unigraphy.errors import UserError
@@ -26,7 +27,7 @@ from unigraphy.storage import Location, content_key
 from unigraphy.storage.output import sweep
 from unigraphy.storage.tables import read_table
 
-VERSION = 3
+VERSION = 4
 """Raise it when the same corpus and settings would give other vectors."""
 
 
@@ -155,6 +156,8 @@ def _parts(training: Training) -> Iterator[tuple[pa.Table, Part]]:
                 is_linked = pc.or_(pc.coalesce(table["key"], table["translation"]).is_valid(), is_trained)
                 wanted = pc.and_(pc.not_equal(rows["reason"], BENCHMARK), is_linked)
                 table, index = table.filter(wanted), index.filter(wanted)
+            elif (is_copy := is_template_copy(index.types["folded"], index.ids, index.offsets)).any():
+                table, index = table.filter(~is_copy), index.filter(~is_copy)
             yield index.types, Part(index.ids, index.offsets, table, is_trained)
 
 
