@@ -14,6 +14,7 @@ def benchmark_files(data: Path, language: str) -> list[Path]:
     if language == "english":
         return [data / "english/men.tsv", data / "english/wordsim353.tsv"]
     names = ["nah-words.tsv", "nah-word-pairs.tsv", "nah-sentences.tsv", "nah-verses.tsv.gz"]
+    names += ["nah-spa-axolotl.tsv", "nah-spa-americasnlp.tsv"]
     return [data / "benchmarks" / name for name in names]
 
 
@@ -25,7 +26,17 @@ def verses(data: Path) -> list[str]:
     return found
 
 
-def write_job(data: Path, language: str, folder: Path, **more: object) -> Path:
+def translated_sources(data: Path, clone: Path) -> list[object]:
+    """`data/nahuatl` with Spanish for the Bibles, after what a clone of americasnlp2023-st has translated."""
+    extra = clone.resolve() / "data/nahuatl-spanish/extra"
+    pairs = {"dictexamplesents.spa-nah": "es", "dictexamplesents.eng-nah": "eng", "sent-mxconst": "es"}
+    translations = {extra / f"{name}.nah": extra / f"{name}.{code}" for name, code in pairs.items()}
+    translations[data / "nahuatl/bibles"] = data / "spanish/reina-valera-1909.tsv.gz"
+    others = [str(path) for path in sorted((data / "nahuatl").glob("*.gz"))]
+    return [*({"path": str(path), "translation": str(file)} for path, file in translations.items()), *others]
+
+
+def write_job(data: Path, language: str, folder: Path, clone: Path | None = None, **more: object) -> Path:
     data = data.resolve()
     if language == "english":
         job = {"profile": "none", "sources": [str(data / "english/wikipedia.txt.gz")]}
@@ -33,12 +44,13 @@ def write_job(data: Path, language: str, folder: Path, **more: object) -> Path:
     else:
         columns = {"translation": 1, "text": 2, "variety": 5}
         sources = [{"name": "axolotl", "path": str(axolotl_file()), "columns": columns}]
-        job = {"sources": [*sources, *(str(path) for path in sorted((data / "nahuatl").iterdir()))]}
+        texts = translated_sources(data, clone) if clone else map(str, sorted((data / "nahuatl").iterdir()))
+        job = {"sources": [*sources, *texts]}
     job |= {"name": language, "benchmarks": [*map(str, benchmark_files(data, language))], "output": language}
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{language}.yaml").write_text(yaml.safe_dump(job | more))
     return folder / f"{language}.yaml"
 
 
-def build(data: Path, language: str, folder: Path) -> Corpus:
-    return unigraphy.run(write_job(data, language, folder), until="corpus").corpus
+def build(data: Path, language: str, folder: Path, clone: Path | None = None) -> Corpus:
+    return unigraphy.run(write_job(data, language, folder, clone), until="corpus").corpus

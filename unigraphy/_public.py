@@ -10,6 +10,7 @@ from unigraphy.api.models import train as train
 from unigraphy.api.normalizers import evaluate_normalizers as evaluate_normalizers
 from unigraphy.api.normalizers import learn_normalizer as learn_normalizer
 from unigraphy.api.normalizers import load_normalizer as load_normalizer
+from unigraphy.api.pairs import pair as pair
 from unigraphy.api.profile_learning import learn_profile as learn_profile
 from unigraphy.api.profiles import check_profile as check_profile
 from unigraphy.api.profiles import new_profile as new_profile
@@ -43,6 +44,11 @@ from unigraphy.orthography.learned.normalizer import LearnedNormalizer as Learne
 from unigraphy.pipelines.corpus.stored import Corpus as Corpus
 from unigraphy.retrieval.concordance import Found as Found
 from unigraphy.retrieval.concordance import search as search
+from unigraphy.retrieval.entries import Dictionary as Dictionary
+from unigraphy.retrieval.entries import dictionary as dictionary
 from unigraphy.retrieval.meaning import Matches as Matches
 from unigraphy.retrieval.meaning import search_by_meaning as search_by_meaning
+from unigraphy.retrieval.pairs import Pairs as Pairs
+from unigraphy.retrieval.relatives import Relatives as Relatives
+from unigraphy.retrieval.relatives import similar as similar
 from unigraphy.tagging.tagger import Tagger as Tagger

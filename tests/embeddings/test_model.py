@@ -1,5 +1,6 @@
 import json
 import pickle
+import random
 import shutil
 
 import numpy as np
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import TOPICS, write
 
-from unigraphy import UserError, load, train
+from unigraphy import UserError, build_corpus, load, train
 from unigraphy.embeddings import encoder, ngrams
 from unigraphy.embeddings.subwords import ngram_hashes
 
@@ -114,3 +115,21 @@ def test_ngrams_are_the_same_compiled_or_not(model, words, shortest):
                 ]
             )
     assert found[0] == found[1]
+
+
+def test_fire_is_not_stone_where_one_file_has_both(tmp_path):
+    draw = random.Random(0)
+    rows = [
+        f"{word} {' '.join(draw.sample(topic, 4))}"
+        for word, topic in [("tletl", TOPICS[3]), ("tetl", TOPICS[1])] * 200
+    ]
+    files = [
+        write(tmp_path / "a.txt", [*rows, *["tlacatl yauh"] * 9]),
+        write(tmp_path / "b.txt", ["tacatl yauh"] * 9),
+    ]
+    corpus = build_corpus(files, duplicates="none")
+    model = load(train(corpus, dim=16, threads=1).save(tmp_path / "model"))
+    assert model.similarity("Tletl", "tonatiuh") > model.similarity("tetl", "tonatiuh") + 0.3
+    assert [
+        model.similarity(*pair.split()) for pair in ("tlet tletl", "tet tetl", "tlacatl tacatl")
+    ] == pytest.approx([1] * 3)

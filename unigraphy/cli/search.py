@@ -74,3 +74,59 @@ def search(
         write_json(islice(found.records(), limit or None), sys.stdout)
     else:
         show(sections)
+
+
+Table = Annotated[str | None, option("FILE", "Write the table: .csv, .tsv, .xlsx, .jsonl or .parquet.")]
+
+
+@app.command()
+def pair(
+    a: Annotated[str, typer.Argument(metavar="A", help="A file, a folder or a corpus.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The other text.")],
+    model: Annotated[str, option("DIR", "The model that compares them.")],
+    out: Table = None,
+    translation: Annotated[bool, flag("--translation", "B is in the translations' language.")] = False,
+    threshold: Annotated[float | None, option("X", "The least score of a pair. The default is 0.5.")] = None,
+    keyed: Annotated[bool, flag("--keyed", "Write each text as a row, with its pair's key.")] = False,
+    column: Annotated[str | None, option("NAME", "The header or number of A's text column.")] = None,
+    other_column: Annotated[str | None, option("NAME", "That of B's.")] = None,
+    encoding: Annotated[str | None, option("NAME", "The files' encoding, if it is not detected.")] = None,
+    wrapped: Annotated[bool, flag("--wrapped", "Join a text file's lines into paragraphs.")] = False,
+    sentences: Annotated[bool, flag("--sentences", "Split rows into sentences.")] = False,
+) -> None:
+    """Find the rows of two unaligned texts that say the same."""
+    _check_out(out)
+    options = given(translation=translation, threshold=threshold, keyed=keyed, encoding=encoding)
+    options |= given(column=column, other_column=other_column, wrapped=wrapped, sentences=sentences)
+    found = unigraphy.pair(a, b, model, **options)
+    if out:
+        print(f"{found.save(out)}: {found.summary()}")
+    else:
+        show(found.sections())
+
+
+@app.command()
+def dictionary(
+    corpus: Annotated[str, typer.Argument(metavar="CORPUS")],
+    words: Annotated[list[str] | None, typer.Argument(metavar="[WORD]...", help="Only these words.")] = None,
+    model: Annotated[str | None, option("DIR", "A model, for equivalents and better translations.")] = None,
+    out: Table = None,
+    count: Annotated[
+        int | None, option("N", "How many of the commonest words: 50,000, or 0 for all.")
+    ] = None,
+    examples: Annotated[int | None, option("N", "Examples for each word. The default is 2.")] = None,
+) -> None:
+    """Draft a dictionary: spellings, counts, likely translations, equivalents and examples."""
+    _check_out(out)
+    draft = unigraphy.dictionary(corpus, model, **given(words=words, count=count, examples=examples))
+    if out:
+        print(f"{draft.save(out)}: {len(draft):,} words")
+    else:
+        show(draft.sections())
+
+
+def _check_out(out: str | None) -> None:
+    from unigraphy.retrieval.sheets import check_out
+
+    if out:
+        check_out(out)

@@ -227,7 +227,7 @@ class Model:
 
     @cached_property
     def normalizer(self) -> Normalizer:
-        return self.respelling.normalizer(self.profile, self.settings.form, lambda form: form in self._places)
+        return self.respelling.normalizer(self.profile, self.settings.form, self._places)
 
     @cached_property
     def weights(self) -> np.ndarray:

@@ -10,11 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from unigraphy.embeddings.cache import Arrays, TrainingCache
+from unigraphy.embeddings.rivals import with_rivals_apart
 from unigraphy.embeddings.tokens import END, Tokens
 from unigraphy.errors import UserError
 from unigraphy.orthography.normalizer import FOLD, Normalizer
 from unigraphy.schemas.settings import Settings
 
+FEWEST_RIVAL_USES = 3
 SKIPPED = -2
 """Stands for a stop word, or one that is too rare."""
 
@@ -58,7 +60,12 @@ def build_vocabulary(tokens: Tokens, normalizer: Normalizer, cache: TrainingCach
 
 
 def _choose_words(tokens: Tokens, normalizer: Normalizer, settings: Settings) -> Arrays:
-    forms = _forms(tokens, normalizer).dictionary_encode()
+    is_folded = normalizer.to == FOLD
+    least_uses = max(settings.min_count, FEWEST_RIVAL_USES)
+    forms = (
+        with_rivals_apart(tokens, normalizer.profile, least_uses) if is_folded else _forms(tokens, normalizer)
+    )
+    forms = forms.dictionary_encode()
     names, form_of_type = forms.dictionary.to_pylist(), forms.indices.to_numpy()
     counts = np.bincount(form_of_type, tokens.counts, len(names)).astype(np.int64)
     stop_words = sorted(

@@ -33,13 +33,17 @@ def _breaks_a_word(lines: Sequence[str], at: int) -> bool:
     return not is_affix_list(lines[at - 1] if at else "", line, following)
 
 
-def split_sentences(rows: pa.Table) -> pa.Table:
-    """A row for each sentence. A row with a key or a translation stays whole, to match it."""
+def sentences_of(text: str) -> list[str]:
     from sentencex import segment
 
+    return [sentence.strip() for sentence in segment("es", text) if sentence.strip()]
+
+
+def split_sentences(rows: pa.Table) -> pa.Table:
+    """A row for each sentence. A row with a key or a translation stays whole, to match it."""
     is_free = pc.is_null(pc.coalesce(rows["key"], rows["translation"], rows["reason"])).to_pylist()
     sentences = [
-        [sentence.strip() for sentence in segment("es", text) if sentence.strip()] if free else [text]
+        sentences_of(text) if free else [text]
         for text, free in zip(rows["text"].to_pylist(), is_free, strict=True)
     ]
     repeated = rows.drop_columns("text").take(np.repeat(np.arange(len(rows)), [*map(len, sentences)]))

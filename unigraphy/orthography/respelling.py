@@ -1,10 +1,11 @@
 """How a corpus was respelt, beyond its profile. It travels with the corpus and its models, for queries."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from unigraphy.orthography.contrasts import Contrasting
 from unigraphy.orthography.normalizer import FOLD, UNCHANGED, Normalizer, remembering, shared_normalizer
 from unigraphy.schemas.profile import Profile
 
@@ -27,9 +28,11 @@ class Respelling:
         made = zip(texts, *(normalizer.correct(texts) for normalizer in self._learned), strict=True)
         return [[new for new in dict.fromkeys(others) if new != text] for text, *others in made]
 
-    def normalizer(self, profile: Profile, form: str, is_known: Callable[[str], bool]) -> Normalizer:
+    def normalizer(self, profile: Profile, form: str, known: Collection[str]) -> Normalizer:
         """A model's normalizer into its `form`. A word whose form it does not know is corrected first."""
-        return _Correcting(profile, form, self, is_known) if self.normalizers else Normalizer(profile, form)
+        return (
+            _Correcting(profile, form, self, known) if self.normalizers else Contrasting(profile, form, known)
+        )
 
     def normalized(self, words: Sequence[str], profile: Profile) -> list[list[str]]:
         """For each of the corpus's words, the ways that its `normalized` column may write it.
@@ -54,14 +57,12 @@ class Respelling:
         return [*map(unpack_normalizer, self.normalizers)]
 
 
-class _Correcting(Normalizer):
+class _Correcting(Contrasting):
     """A word is corrected alone, so a text's vector stays the sum of its words'."""
 
-    def __init__(
-        self, profile: Profile, to: str, respelling: Respelling, is_known: Callable[[str], bool]
-    ) -> None:
-        super().__init__(profile, to)
-        self._respelling, self._is_known = respelling, is_known
+    def __init__(self, profile: Profile, to: str, respelling: Respelling, known: Collection[str]) -> None:
+        super().__init__(profile, to, known)
+        self._respelling, self._is_known = respelling, known.__contains__
         self._corrected: dict[str, str] = {}
 
     def forms(self, words: Sequence[str]) -> list[str]:

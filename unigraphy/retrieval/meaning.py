@@ -106,16 +106,30 @@ def query_vector(model: Model, query: str, translation: bool) -> np.ndarray:
     vector = model.encode(query, translation=translation)
     if not vector.any():
         log.warning("The model has no vector for '%s'.", query)
-    if model.translations and 2 * _known(model.side(translation), query) < _known(
-        model.side(not translation), query
-    ):
-        advice = "Leave out" if translation else "Add"
-        log.warning("The query seems to be in the model's other language. %s --translation.", advice)
+    warn_of_other_language(model, query, translation, "The query")
     return vector
 
 
-def _known(side: Model, query: str) -> int:
-    return sum(word in side.words for word in side.normalizer.tokenizer.words(query))
+def warn_of_other_language(
+    model: Model, text: str, translation: bool, name: str, advice: str | None = None
+) -> None:
+    if is_other_language(model, text, translation):
+        advice = advice or f"{'Leave out' if translation else 'Add'} --translation."
+        log.warning("%s seems to be in the model's other language. %s", name, advice)
+
+
+def is_other_language(model: Model, text: str, translation: bool) -> bool:
+    """Whether the model's other side has met the text's words far more often."""
+    if model.translations is None:
+        return False
+    return _surprise(model.side(translation), text) > _surprise(model.side(not translation), text) + 2
+
+
+def _surprise(side: Model, text: str) -> float:
+    """The mean of the words' negative log probabilities, with one for any unseen word."""
+    words, total = side.normalizer.tokenizer.words(text), side.counts.sum()
+    shares = [side.counts[side.words.index(word)] / total if word in side.words else 0 for word in words]
+    return float(np.mean(-np.log(np.add(shares or [0], 1e-7))))
 
 
 def _best_rows(parts: Sequence[Location], by_part: Sequence[np.ndarray], count: int) -> list[dict[str, Any]]:
