@@ -1,5 +1,6 @@
 """The two corpora that models are measured on, each with its benchmarks kept out."""
 
+import csv
 import gzip
 from pathlib import Path
 
@@ -16,6 +17,11 @@ def benchmark_files(data: Path, language: str) -> list[Path]:
     names = ["nah-words.tsv", "nah-word-pairs.tsv", "nah-sentences.tsv", "nah-verses.tsv.gz"]
     names += ["nah-spa-axolotl.tsv", "nah-spa-americasnlp.tsv"]
     return [data / "benchmarks" / name for name in names]
+
+
+def table(file: Path) -> list[dict[str, str]]:
+    with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8") as stream:
+        return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def verses(data: Path) -> list[str]:

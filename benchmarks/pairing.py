@@ -4,8 +4,6 @@ Weights were fitted on the `dev` cases (`--fit`): Acts in three pairs of varieti
 Spanish benchmarks. The `test` cases are Romans in the other varieties, and the even rows.
 """
 
-import csv
-import gzip
 import random
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from common import arguments, print_table
+from corpora import table
 from sklearn.linear_model import LogisticRegression
 
 import unigraphy
@@ -31,11 +30,6 @@ class Case(NamedTuple):
     second: list[str]
     right: set[tuple[str, str]]
     translation: bool
-
-
-def table(file: Path) -> list[dict[str, str]]:
-    with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8") as stream:
-        return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def thinned(name: str, rows: list[tuple[str, str]], alone: float, in_order: bool, translation: bool) -> Case:

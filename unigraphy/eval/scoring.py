@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from unigraphy.embeddings.model import Model
+from unigraphy.embeddings.model import Coverage, Model
 from unigraphy.eval.benchmarks import Benchmark, Vectors
 from unigraphy.eval.metrics import margin
 from unigraphy.orthography.columns import fingerprints
@@ -20,23 +20,29 @@ LETTERS, CHANCE = "character TF-IDF", "chance"
 
 def score_model(name: str, model: Model, benchmarks: Sequence[Benchmark]) -> Scores:
     scores, rows_seen = [], xxhash.xxh3_64_hexdigest(model.fingerprints.tobytes())
-    family = content_key(
-        model.settings.model_dump(exclude={"seed", "threads"}), model.profile.model_dump(), rows_seen
-    )
+    learned_from = content_key(model.profile.model_dump(), rows_seen)
+    family = content_key(model.settings.model_dump(exclude={"seed", "threads"}), learned_from)
+    settings = {key: value for key, value in model.settings.values().items() if key != "threads"}
+    if model.settings.task:
+        settings["vocabulary"] = []  # it is the task's, and long
     for benchmark in benchmarks:
-        coverage = model.coverage(benchmark.texts)
-        shares = {way: count / max(1, sum(coverage)) for way, count in coverage._asdict().items()}
         scores.append(
             _measure(
                 name,
                 benchmark,
                 encode(model, benchmark),
-                coverage=shares,
+                coverage=shares_of(model.coverage(benchmark.texts)),
                 trained_on=_trained_on(model, benchmark),
                 family=family,
+                settings=settings,
+                learned_from=learned_from,
             )
         )
     return Scores.join(scores)
+
+
+def shares_of(coverage: Coverage) -> dict[str, float]:
+    return {way: count / max(1, sum(coverage)) for way, count in coverage._asdict().items()}
 
 
 def encode(model: Model, benchmark: Benchmark) -> np.ndarray:

@@ -17,6 +17,7 @@ import yaml
 
 import unigraphy
 from unigraphy.errors import UserError, require_extra
+from unigraphy.eval.pretrained.finding import is_on_hub
 from unigraphy.formats.decoding import read_text
 from unigraphy.jobs.plan import read_job
 from unigraphy.jobs.translations import translation_files
@@ -177,6 +178,10 @@ def pack(job: Job, file: Location, out: PathLike | None, folder: Path) -> None:
         is_column = not translation_files(entry.get("translation"), file.parent)
         for key in entry.keys() & PATH_KEYS - ({"translation"} if is_column else set()):
             entry[key] = str(Location.parse(entry[key], file.parent))
+    for entry in values.get("pretrained", []):
+        if not is_on_hub(entry["model"], file.parent):
+            entry.setdefault("name", entry["model"])
+            entry["model"] = str(Location.parse(entry["model"], file.parent))
     for number, llm in enumerate(llm for llm in values.get("llms", []) if "prompt" in llm):
         text, llm["prompt"] = read_text(Location.parse(llm["prompt"], file.parent)), f"prompt-{number}.txt"
         (folder / llm["prompt"]).write_text(text, "utf-8")
@@ -195,7 +200,8 @@ def _requirements(job: Job, file: Location) -> list[str]:
     from packaging.requirements import Requirement
 
     extras = {"", *(extra for settings in job.grid().values() for extra in settings.extras())}
-    extras |= {extra for extra, entries in {"llm": job.llms, "hub": job.publish}.items() if entries}
+    uses = {"llm": job.llms or job.endpoints, "hub": job.publish, "pretrained": job.pretrained}
+    extras |= {extra for extra, entries in uses.items() if entries}
     for source in job.sources:
         extras |= SourceModels.of(source, file.parent, file.parent).extras
     needed = []

@@ -9,6 +9,7 @@ from unigraphy.errors import UserError, require_extra, unknown
 from unigraphy.eval.benchmarks import Benchmark
 from unigraphy.eval.files import read_benchmark
 from unigraphy.eval.llm.rankers import LlmRankers
+from unigraphy.eval.pretrained.scoring import Pretrained, check_names
 from unigraphy.formats.decoding import read_text
 from unigraphy.formats.discovery import find_files
 from unigraphy.formats.readers import source_options
@@ -52,6 +53,7 @@ class Plan:
     benchmarks: list[Benchmark]
     out: Location
     rankers: LlmRankers
+    pretrained: list[Pretrained]
     publications: list[Publication]
 
 
@@ -84,9 +86,12 @@ def plan_job(job_file: PathLike, out: PathLike | None = None) -> Plan:
     for settings in grid.values():
         check_trainable(settings, spec.profile)
     rankers = LlmRankers.of(job.llms, job.rankings, benchmarks, output / "replies", file.parent)
+    pretrained = [Pretrained.stored(entry, spec.profile, file.parent) for entry in job.pretrained]
+    pretrained += [Pretrained.served(entry, spec.profile, output / "replies") for entry in job.endpoints]
+    check_names([*grid, *(one.name for one in pretrained), *(llm.label for llm in job.llms)])
     if job.publish:
         require_extra("hub", "huggingface_hub")
-    return Plan(job.name or file.name, spec, grid, benchmarks, output, rankers, job.publish)
+    return Plan(job.name or file.name, spec, grid, benchmarks, output, rankers, pretrained, job.publish)
 
 
 def _with_task(settings: Settings, benchmarks: Sequence[Benchmark], profile: Profile) -> Settings:
@@ -118,6 +123,7 @@ def corpus_spec(
         shared_normalizer(profile, job.to, spelling)
     ignore = [Location.parse(entry.path, base) for entry in job.benchmarks]
     ignore += [Location.parse(entry.path, base) for entry in job.rankings]
+    ignore += [Location.parse(entry.model, base) for entry in job.pretrained]
     files = []
     for source, name in zip(job.sources, source_names(job, base), strict=True):
         named = source.model_copy(update={"name": name})

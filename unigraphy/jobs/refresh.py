@@ -197,9 +197,9 @@ def _differences(plan: Plan, new: Scores, old: Scores) -> list[Difference]:
             {
                 s.model: s
                 for s in side.scores
-                if s.benchmark == benchmark.name and s.family and not s.trained_on
+                if s.benchmark == benchmark.name and s.model in trained and not s.trained_on
             }
-            for side in (new, old)
+            for side, trained in ((new, plan.grid), (old, {s.model for s in old.scores}))
         )
         names = [(name, name) for name in ours if name in theirs]
         if ours and theirs and not names:

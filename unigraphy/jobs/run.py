@@ -13,7 +13,7 @@ from unigraphy.jobs.plan import JOB_OUTPUTS, Plan, plan_job
 from unigraphy.pipelines.corpus.build import build_corpus
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.pipelines.engines import Engine, open_engine
-from unigraphy.pipelines.scoring import score_models
+from unigraphy.pipelines.scoring import score_models, score_pretrained
 from unigraphy.pipelines.statistics import describe
 from unigraphy.pipelines.training import train_models
 from unigraphy.pipelines.withdrawal import delete_stale_models
@@ -38,7 +38,7 @@ class Outcome(Result):
     corpus: Corpus
     models: dict[str, Location] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
-    """Why each of the other models could not be trained, and why an LLM has no score."""
+    """Why each of the other models could not be trained, and why anyone else's has no score."""
     measured: Scores = field(default_factory=Scores)
 
     @property
@@ -106,8 +106,10 @@ def run_stages(plan: Plan, work: Location, engine: Engine, until: Stage = "repor
         return Outcome(plan.out, corpus, models, failures)
 
     judged, unanswered = plan.rankers.score()
-    scores = score_models(models, plan.benchmarks, plan.spec.profile, work, engine, judged)
-    outcome = Outcome(plan.out, corpus, models, failures | unanswered, scores)
+    pretrained, unscored = score_pretrained(plan.pretrained, plan.benchmarks, work)
+    others = Scores.join([pretrained, judged])
+    scores = score_models(models, plan.benchmarks, plan.spec.profile, work, engine, others)
+    outcome = Outcome(plan.out, corpus, models, failures | unscored | unanswered, scores)
     _report(plan, outcome, scores, work, engine)
     return outcome
 
@@ -122,7 +124,7 @@ def _report(plan: Plan, outcome: Outcome, scores: Scores, work: Location, engine
         {name: model.key for name, model in models.items()},
         [(benchmark.key, benchmark.note) for benchmark in plan.benchmarks],
         outcome.failures,
-        [score.model_dump() for score in scores.scores if score.answered_by],
+        [score.model_dump() for score in scores.scores if score.model not in models],
     )
     if JobManifest.current(plan.out, key):
         log.info("report: up to date")

@@ -5,15 +5,16 @@ import json
 import os
 import re
 import time
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from typing import Any
 
 from unigraphy.errors import UserError, require_extra
 from unigraphy.llm.replies import Reply, likely_tokens, reply_file, text_of
-from unigraphy.schemas.llm import Llm
+from unigraphy.schemas.llm import Endpoint
 from unigraphy.storage import Location
 
 TRIES = 5
@@ -37,7 +38,7 @@ class NoReply(UserError):
 class Client:
     """It connects, and needs its key, only for a reply that is not stored."""
 
-    def __init__(self, llm: Llm, replies: Location) -> None:
+    def __init__(self, llm: Endpoint, replies: Location) -> None:
         self.llm, self.replies = llm, replies
         self.requests = self.tokens = 0
         self._key = os.getenv(llm.variable, "").strip() if llm.variable else ""
@@ -46,24 +47,27 @@ class Client:
         self._api: Any = None
 
     async def ask(self, prompt: str, attempt: int = 0) -> Reply:
-        """After one failure no new request starts, but those under way end and are stored."""
         file = reply_file(self.replies, self.llm, prompt, attempt)
         if stored := Reply.read_if_there(file):
             return stored
+        reply = await self._send(prompt, partial(self._complete, prompt))
+        reply.write(file)
+        return reply
+
+    async def _send[T](self, prompt: str, request: Callable[[], Awaitable[T | None]]) -> T:
+        """After one failure no new request starts, but those under way end and are stored."""
         async with self._turns:
             try:
-                reply = await self._with_retries(prompt)
+                return await self._with_retries(prompt, request)
             except NoReply as failure:
                 self._failure = self._failure or NoReply(self._scrubbed(str(failure))[:500])
                 raise self._failure from None
-        reply.write(file)
-        return reply
 
     async def close(self) -> None:
         if self._api:
             await self._api.close()
 
-    async def _with_retries(self, prompt: str) -> Reply:
+    async def _with_retries[T](self, prompt: str, request: Callable[[], Awaitable[T | None]]) -> T:
         self._connect()
         import openai
 
@@ -73,7 +77,7 @@ class Client:
                 for number in range(1, TRIES + 1):
                     wait, fault = FIRST_WAIT * 2 ** (number - 1), "its reply was empty"
                     try:
-                        if reply := await self._request(prompt):
+                        if (reply := await request()) is not None:
                             return reply
                     except openai.APIStatusError as error:
                         status, fault = (
@@ -108,7 +112,7 @@ class Client:
         self._next_start = start + 60 / self.llm.per_minute
         await asyncio.sleep(start - time.monotonic())
 
-    async def _request(self, prompt: str) -> Reply | None:
+    async def _complete(self, prompt: str) -> Reply | None:
         response = await self._api.chat.completions.with_raw_response.create(
             model=self.llm.served_name,
             messages=[{"role": "user", "content": prompt}],

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import Any, Literal
 
-from unigraphy.schemas.llm import Llm
+from unigraphy.schemas.llm import Endpoint
 from unigraphy.schemas.manifests import Record
 from unigraphy.storage import Location, content_key
 
@@ -26,7 +26,7 @@ class Reply(Record):
         return re.sub(r"<think>.*", "", self.text.rpartition("</think>")[2], flags=re.S).strip()
 
 
-def reply_file(folder: Location, llm: Llm, prompt: str, attempt: int) -> Location:
+def reply_file(folder: Location, llm: Endpoint, prompt: str, attempt: int) -> Location:
     return folder / f"{content_key(llm.endpoint, llm.served_name, llm.options, prompt, attempt)}.json"
 
 

@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from unigraphy.embeddings.store import load
+from unigraphy.errors import UserError
 from unigraphy.eval.benchmarks import Benchmark
 from unigraphy.eval.leaderboard import leaderboard
+from unigraphy.eval.pretrained.scoring import Pretrained
 from unigraphy.eval.scoring import score_baselines, score_model
 from unigraphy.pipelines.engines import Engine, Task
 from unigraphy.progress import log
@@ -14,9 +17,10 @@ from unigraphy.schemas.manifests import ModelManifest
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.scores import Scores
 from unigraphy.storage import Location, content_key
+from unigraphy.storage.keys import file_stamp
 from unigraphy.storage.output import sweep
 
-VERSION = 2
+VERSION = 3
 """Raise it when the same model and benchmark would get another score."""
 
 
@@ -47,11 +51,50 @@ def score_models(
     log.info("scores: %s", f"done ({time.perf_counter() - start:.1f} s)" if tasks else "up to date")
     others = others or Scores()
     scores = Scores.join([*map(Scores.read, files), others])
-    table = work / "scores" / f"{content_key([file.name for file in files], others.model_dump())}.json"
+    table = (
+        work
+        / "scores"
+        / f"{content_key([file.name for file in files], others.model_dump(exclude={'seconds'}))}.json"
+    )
     if profile and not table.is_file():
         Scores(leaderboard=leaderboard(benchmarks, scores)).write(table)
     sweep(work / "scores", ".*", {file.name for file in [*files, table]})
     return scores.model_copy(update={"leaderboard": Scores.read(table).leaderboard}) if profile else scores
+
+
+def score_pretrained(
+    models: Sequence[Pretrained], benchmarks: Sequence[Benchmark], work: Location
+) -> tuple[Scores, dict[str, str]]:
+    """The scores of the models that the job did not train, and why any of them has none."""
+    scores, failures, kept = [], {}, set()
+    for model in models if benchmarks else ():
+        try:
+            if isinstance(place := model.found(), Location):
+                file = work / "pretrained" / f"{_key(model, place, benchmarks)}.json"
+                if not file.is_file():
+                    log.info("scores: %s", model.name)
+                    _store(partial(replace(model, model=place).score, benchmarks), file)
+                scores.append(Scores.read(file))
+                kept.add(file.name)
+            else:  # an endpoint, whose vectors are stored
+                scores.append(model.score(benchmarks))
+        except (UserError, OSError) as error:
+            failures[model.name] = str(error)
+    if not failures:
+        sweep(work / "pretrained", ".*", kept)
+    return Scores.join(scores), failures
+
+
+def _key(model: Pretrained, place: Location, benchmarks: Sequence[Benchmark]) -> str:
+    files = [place] if place.is_file() else [place / name for name in sorted(place.files())]
+    return content_key(
+        VERSION,
+        [benchmark.key for benchmark in benchmarks],
+        [(str(file), file_stamp(file)) for file in files],
+        model.name,
+        model.targets,
+        model.profile.model_dump(),
+    )
 
 
 def _score(name: str, folder: Location, benchmarks: Sequence[Benchmark]) -> Scores:

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from unigraphy.schemas.benchmarks import BenchmarkColumns
 from unigraphy.schemas.checking import AnyCase, OneOrMany, Strict
 from unigraphy.schemas.choices import Removal
-from unigraphy.schemas.llm import NamedLlm
+from unigraphy.schemas.llm import MODEL_ALONE, EmbeddingsEndpoint, NamedLlm
 from unigraphy.schemas.options import AnyPath
 from unigraphy.schemas.schedule import Schedule
 from unigraphy.schemas.settings import Grid, Settings
@@ -43,6 +43,14 @@ class Pasted(Strict):
     benchmark: str | None = None
 
 
+class PretrainedModel(Strict):
+    """A model that the job does not train: its file, its folder or its Hub id."""
+
+    model: AnyPath
+    name: str | None = None
+    normalize: OneOrMany[AnyCase[str]] = Field(default_factory=list)
+
+
 class Publication(Strict):
     repository: str = Field(pattern=f"^{REPOSITORY.pattern}$")
     model: str | None = None
@@ -71,6 +79,8 @@ class Job(Strict):
     benchmarks: OneOrMany[Annotated[BenchmarkFile, BeforeValidator(_path_alone)]] = Field(
         default_factory=list
     )
+    pretrained: OneOrMany[Annotated[PretrainedModel, MODEL_ALONE]] = Field(default_factory=list)
+    endpoints: OneOrMany[Annotated[EmbeddingsEndpoint, MODEL_ALONE]] = Field(default_factory=list)
     llms: OneOrMany[NamedLlm] = Field(default_factory=list)
     rankings: OneOrMany[Annotated[Pasted, BeforeValidator(_path_alone)]] = Field(default_factory=list)
     output: str = "output"

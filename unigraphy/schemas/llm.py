@@ -1,14 +1,15 @@
-"""An LLM, and where it answers."""
+"""An LLM or an embedding model, and where it answers."""
 
 import json
+import os
 from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from unigraphy.errors import unknown
-from unigraphy.schemas.checking import AnyCase, Strict
+from unigraphy.schemas.checking import AnyCase, OneOrMany, Strict
 from unigraphy.schemas.options import AnyPath, option
 
 PROVIDERS = {
@@ -25,27 +26,13 @@ PROVIDERS = {
 """Each one's address, and the environment variable that holds its key."""
 
 
-class Llm(Strict):
-    """An LLM behind an OpenAI-compatible endpoint. After changing an option, run `make reference`."""
+class Endpoint(Strict):
+    """A model behind an OpenAI-compatible endpoint. After changing an option, run `make reference`."""
 
     model: str = option(..., "`provider/model`, or the model's own name beside a `url`.", flag=False)
     name: str | None = option(None, "What it is called in the scores.", flag=False)
     url: str | None = option(None, "Another OpenAI-compatible endpoint.", metavar="URL")
     key_variable: str | None = option(None, "The environment variable with that endpoint's key.")
-    protocol: AnyCase[Literal["labels", "paper"]] = option(
-        "labels", "How a block is put to the LLM, and how its answer is read."
-    )
-    prompt: AnyPath | None = option(
-        None, "A prompt of your own, with `{reference}` and `{candidates}`.", metavar="FILE"
-    )
-    orders: int = option(
-        2,
-        "In how many orders each block's candidates are shown: an even number.",
-        flag=False,
-        ge=2,
-        le=50,
-        multiple_of=2,
-    )
     options: dict[str, Any] = option(dict, "More fields for each request, such as `temperature`.", flag=False)
     per_minute: float = option(60, "The most requests to each LLM in a minute.", metavar="N", gt=0)
     at_once: int = option(4, "How many requests may be under way together.", flag=False, ge=1, le=256)
@@ -86,7 +73,7 @@ class Llm(Strict):
 
     @property
     def label(self) -> str:
-        return self.name or (f"{self.model} (paper's prompt)" if self.protocol == "paper" else self.model)
+        return self.name or self.model
 
     @property
     def endpoint(self) -> str:
@@ -103,7 +90,38 @@ class Llm(Strict):
         )
 
 
-NamedLlm = Annotated[
-    Llm, BeforeValidator(lambda value: {"model": value} if isinstance(value, str) else value)
-]
-"""An LLM may be only its `provider/model`."""
+class Llm(Endpoint):
+    """An LLM that is asked in words."""
+
+    protocol: AnyCase[Literal["labels", "paper"]] = option(
+        "labels", "How a block is put to the LLM, and how its answer is read."
+    )
+    prompt: AnyPath | None = option(
+        None, "A prompt of your own, with `{reference}` and `{candidates}`.", metavar="FILE"
+    )
+    orders: int = option(
+        2,
+        "In how many orders each block's candidates are shown: an even number.",
+        flag=False,
+        ge=2,
+        le=50,
+        multiple_of=2,
+    )
+
+    @property
+    def label(self) -> str:
+        return self.name or (f"{self.model} (paper's prompt)" if self.protocol == "paper" else self.model)
+
+
+class EmbeddingsEndpoint(Endpoint):
+    """A model that gives vectors."""
+
+    normalize: OneOrMany[AnyCase[str]] = Field(default_factory=list)
+    batch_size: int = Field(64, ge=1, le=2048)
+
+
+MODEL_ALONE = BeforeValidator(
+    lambda value: {"model": os.fspath(value)} if isinstance(value, str | os.PathLike) else value
+)
+"""An entry may be only its `model`."""
+NamedLlm = Annotated[Llm, MODEL_ALONE]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -31,6 +31,10 @@ class Score(Strict):
     answered_by: str | None = None
     family: str | None = None
     """Models that differ only in their seed have the same."""
+    settings: dict[str, Any] = Field(default_factory=dict)
+    """How it was trained. For someone else's model, only `normalize`: the spelling that it was given."""
+    learned_from: str | None = None
+    """Models that were trained on the same rows have the same."""
     version: Literal[1] = 1
 
 

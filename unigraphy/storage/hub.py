@@ -28,6 +28,15 @@ class Repository:
                 self._fetch(name, manifest.parent.name)
         return Location.parse(manifest.parent)
 
+    def snapshot(self, patterns: list[str], revision: str | None = None) -> Location:
+        """Of anyone's repository, the files that match, all from one commit, in the Hub's cache."""
+        with self._asking():
+            return Location.parse(
+                self._api.snapshot_download(
+                    self.name, repo_type=self._kind, revision=revision, allow_patterns=patterns
+                )
+            )
+
     def upload(
         self, folder: Location, names: list[str], texts: Mapping[str, bytes], tag: str, public: bool
     ) -> bool:

@@ -24,7 +24,7 @@ _CORPUS = rf"manifest\.json|\.huggingface\.yaml|(kept|removed|rejected|index)/{P
 _RELEASE = (
     rf"manifest\.json|report\.html|scores\.(json|csv|tex|svg)|corpus/({_CORPUS})|models/[^/]+/({_MODEL})"
 )
-_NOTES = rf"(replies|published)/{_KEY}\.json"
+_NOTES = rf"(replies|published)/{_KEY}(\.json|-{_KEY}\.safetensors)"
 _NAMES = {
     "corpus": f"{_CORPUS}|{_NOTES}",
     "release": _RELEASE,

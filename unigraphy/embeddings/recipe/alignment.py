@@ -24,10 +24,12 @@ from unigraphy.embeddings.vocabulary import Vocabulary
 from unigraphy.progress import log, track
 
 PAIRS = 256  # in a batch
-RATE = 0.6
+RATE = 2.5
 NEIGHBOURS = 8
 """Keys that follow each other share a batch: they are the hardest to tell apart."""
 SHORTEST_SHARE = 0.3
+CROPPED_TRANSLATIONS = 0.7
+"""The rest are taken whole, since two languages order their words in different ways."""
 SHORTEST_HALVED = 4  # words
 
 Pairs = tuple[np.ndarray, np.ndarray]
@@ -107,7 +109,7 @@ def _halves(texts: Texts, random: np.random.Generator) -> Pairing:
         in_second = np.add.reduceat(heaps, lengths.cumsum() - lengths, dtype=np.int64)
         return words[np.argsort(heaps, kind="stable")], np.append(lengths - in_second, in_second)
 
-    return Pairing(draw, len(rows), passes=3, most_steps=1500, scale=4)
+    return Pairing(draw, len(rows), passes=3, most_steps=1000, scale=4)
 
 
 def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
@@ -120,11 +122,8 @@ def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
         places = groups.members(
             distinct(np.add.outer(runs, np.arange(NEIGHBOURS)).ravel() % groups.count), random
         )
-        share = random.uniform(SHORTEST_SHARE, 1, len(places))
-        # Clipped, so that the ends of a row get their turns.
-        start = np.clip(random.uniform(-0.2, 1.2, len(places)), 0, 1) * (1 - share)
         rows = np.append(groups.rows[places], groups.partners(places, random))
-        return texts.words(rows, random, np.tile([start, start + share], 2))
+        return texts.words(rows, random, _stretches(len(places), random))
 
     return Pairing(draw, len(groups.rows), passes=16, most_steps=4000, scale=9)
 
@@ -147,11 +146,24 @@ def _translations(texts: Texts, random: np.random.Generator) -> Pairing:
     sizes = terms.bags.sizes[side.first_term :, None]
     terms.rows[side.first_row : side.ngram_rows.start] = sizes * terms.device.upload(unit_length(foreign))
 
-    def draw() -> Pairs:
-        chosen = random.choice(rows, min(PAIRS, len(rows)), False)
-        return texts.words(np.append(chosen, translations[chosen]), random)
+    # A verse in twenty Bibles gets no more turns than a sentence that was translated once.
+    chances = np.cumsum(1 / np.bincount(translations[rows])[translations[rows]])
 
-    return Pairing(draw, len(rows), passes=10, most_steps=1500, scale=9)
+    def draw() -> Pairs:
+        chosen = rows[np.searchsorted(chances, random.random(PAIRS) * chances[-1])]
+        chosen = chosen[np.unique(translations[chosen], return_index=True)[1]]
+        stretches = _stretches(len(chosen), random, CROPPED_TRANSLATIONS)
+        return texts.words(np.append(chosen, translations[chosen]), random, stretches)
+
+    return Pairing(draw, len(rows), passes=30, most_steps=2000, scale=9)
+
+
+def _stretches(pairs: int, random: np.random.Generator, cropped: float = 1) -> np.ndarray:
+    """Where the texts of some pairs start and end, as shares of their lengths. Partners get the same."""
+    share = np.where(random.random(pairs) < cropped, random.uniform(SHORTEST_SHARE, 1, pairs), 1)
+    # Clipped, so that the ends of a row get their turns.
+    start = np.clip(random.uniform(-0.2, 1.2, pairs), 0, 1) * (1 - share)
+    return np.tile([start, start + share], 2)
 
 
 PAIRINGS = {"halves": _halves, "keys": _keys, "translations": _translations}
