@@ -7,8 +7,10 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
+import urllib.request
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -128,3 +130,27 @@ os.environ |= {
     "HF_HUB_DISABLE_XET": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
 }
+
+
+@contextmanager
+def llama_server(*flags):
+    """The address of llama.cpp's server, with the model that `.ci/run` makes."""
+    port = free_port()
+    command = [
+        os.environ["LLAMA_SERVER"],
+        "-m",
+        os.environ["LLAMA_MODEL"],
+        "--host",
+        "127.0.0.1",
+        "--offline",
+    ]
+    process = subprocess.Popen([*command, "--port", str(port), "-t", "1", *flags], stderr=subprocess.DEVNULL)
+    try:
+        while process.poll() is None:
+            with suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{port}/health"):
+                break
+            time.sleep(0.2)
+        yield f"http://127.0.0.1:{port}/v1"
+    finally:
+        process.kill()
+        process.wait()

@@ -24,7 +24,7 @@ _PUBLIC = {
     "embeddings.store": ["load"],
     "embeddings.model": ["Model"],
     "api.scores": ["evaluate", "compare", "estimate_requests"],
-    "eval.results": ["Evaluation", "Leaderboard"],
+    "eval.results": ["Evaluation", "Leaderboard", "Effects"],
     "api.benchmarks": ["build_benchmark", "collect_sheets"],
     "api.normalizers": ["learn_normalizer", "load_normalizer", "evaluate_normalizers"],
     "orthography.learned.normalizer": ["LearnedNormalizer"],
@@ -41,6 +41,7 @@ _PUBLIC = {
     "jobs.schedule": ["schedule", "Recurring", "status"],
     "jobs.cluster": ["Cluster"],
     "api.export": ["export"],
+    "api.sentence_transformers": ["to_sentence_transformer"],
     "jobs.publishing.publish": ["publish"],
     "errors": ["UserError"],
 }

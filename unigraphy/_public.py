@@ -18,6 +18,7 @@ from unigraphy.api.sampling import draw_sample as draw_sample
 from unigraphy.api.scores import compare as compare
 from unigraphy.api.scores import estimate_requests as estimate_requests
 from unigraphy.api.scores import evaluate as evaluate
+from unigraphy.api.sentence_transformers import to_sentence_transformer as to_sentence_transformer
 from unigraphy.api.taggers import evaluate_taggers as evaluate_taggers
 from unigraphy.api.taggers import learn_tagger as learn_tagger
 from unigraphy.api.taggers import load_tagger as load_tagger
@@ -27,6 +28,7 @@ from unigraphy.api.texts import normalize as normalize
 from unigraphy.embeddings.model import Model as Model
 from unigraphy.embeddings.store import load as load
 from unigraphy.errors import UserError as UserError
+from unigraphy.eval.results import Effects as Effects
 from unigraphy.eval.results import Evaluation as Evaluation
 from unigraphy.eval.results import Leaderboard as Leaderboard
 from unigraphy.jobs.cluster import Cluster as Cluster

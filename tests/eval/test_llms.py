@@ -3,17 +3,14 @@
 import json
 import os
 import re
-import subprocess
 import time
-import urllib.request
-from contextlib import suppress
 
 import pytest
 from chat import said
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import write, write_job
-from services import free_port
+from services import llama_server
 
 from unigraphy import UserError, evaluate
 from unigraphy.eval.llm.protocols import LABELS, Question
@@ -177,31 +174,10 @@ def test_pasted_rankings(benchmark, tmp_path):
 
 @pytest.mark.skipif(not os.getenv("LLAMA_MODEL"), reason=".ci/run installs llama.cpp and a model")
 def test_a_real_llama_cpp_server(benchmark, tmp_path):
-    port = free_port()
-    command = [
-        os.environ["LLAMA_SERVER"],
-        "-m",
-        os.environ["LLAMA_MODEL"],
-        "--host",
-        "127.0.0.1",
-        "--offline",
-    ]
-    process = subprocess.Popen([*command, "--port", str(port), "-t", "1"], stderr=subprocess.DEVNULL)
-    try:
-        while process.poll() is None:
-            with suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{port}/health"):
-                break
-            time.sleep(0.2)
-        options = {
-            "grammar": 'root ::= "A, B, C" | "C, A, B"',
-            "temperature": 0,
-        }  # it is too small to follow a prompt
-        llms = [
-            {"model": "tiny", "url": f"http://127.0.0.1:{port}/v1", "per_minute": 1e4, "options": options}
-        ]
+    # The model is too small to follow a prompt.
+    options = {"grammar": 'root ::= "A, B, C" | "C, A, B"', "temperature": 0}
+    with llama_server() as url:
+        llms = [{"model": "tiny", "url": url, "per_minute": 1e4, "options": options}]
         found = evaluate([], benchmark, llms=llms, replies=tmp_path / "replies")[0]
-    finally:
-        process.kill()
-        process.wait()
     assert (found.n, found.invalid) == (3, 0) and "tiny" in found.answered_by
     assert evaluate([], benchmark, llms=llms, replies=tmp_path / "replies")[0] == found

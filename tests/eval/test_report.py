@@ -52,8 +52,8 @@ def test_the_page_fetches_nothing(page):
 def test_the_table_and_the_plot_show_the_scores(page, folder):
     scores = json.loads((folder / "scores.json").read_text())
     scores.sort(key=lambda one: (one["metric"], -one["score"], one["baseline"], one["model"]))
-    for row, one in zip(shown(page, "#scores table:not(.matrix) tbody tr"), scores, strict=True):
-        assert row.startswith(f"{one['model']} {one['score']:.3f} {one['low']:.3f} to {one['high']:.3f}")
+    for row, one in zip(shown(page, "#scores table:not([class]) tbody tr"), scores, strict=True):
+        assert f" {one['score']:.3f} {one['low']:.3f} to {one['high']:.3f}" in row
     marks = [mark.rect["x"] for mark in page.find_elements(By.CSS_SELECTOR, "#scores circle.mark")]
     assert len(marks) == len(scores) and marks[0] > marks[-1]
 
@@ -75,3 +75,8 @@ def test_the_grid_the_retrieval_and_the_words_are_drawn(page):
     assert shown(page, ".matrix tbody tr")[0] == "a 100% 100%"
     assert "cannot be told apart" in shown(page, ".verdict")[0]
     assert len(set(shown(page, "#map text")) & {word for topic in TOPICS for word in topic}) > 8
+
+
+def test_the_page_opens_with_what_unifying_did(page):
+    assert shown(page, "h2")[0] == "Did unifying help?" and "of 2 pairs" in shown(page, "#findings p")[0]
+    assert "Word2Vec skip-gram 16D, raw" in shown(page, "#scores td")

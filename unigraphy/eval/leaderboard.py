@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from unigraphy.eval.benchmarks import Benchmark
-from unigraphy.eval.comparison import compare, over_seeds
+from unigraphy.eval.comparison import Runs, compare, over_seeds
 from unigraphy.eval.metrics import margin
 from unigraphy.schemas.scores import LeaderboardRow, Score, Scores
 
@@ -15,16 +15,21 @@ def leaderboard(benchmarks: Sequence[Benchmark], scores: Scores) -> list[Leaderb
     return [row for benchmark in benchmarks for row in _ranked(benchmark, scores)]
 
 
-def _ranked(benchmark: Benchmark, scores: Scores) -> list[LeaderboardRow]:
-    """The leader was picked for its score, so the intervals are widened to hold for all at once."""
+def families_of(benchmark: Benchmark, scores: Scores) -> list[tuple[LeaderboardRow, Runs]]:
+    """Each model with its seeds taken together, and their measures."""
     families: dict[str, list[tuple[Score, np.ndarray]]] = defaultdict(list)
     for score, measures in zip(scores.scores, scores.measures, strict=True):
         if score.benchmark == benchmark.name:
             families[score.family or score.model].append((score, np.array(measures)))
-    lines = [
+    return [
         (_together(benchmark, members), [measures for _, measures in members])
         for members in families.values()
     ]
+
+
+def _ranked(benchmark: Benchmark, scores: Scores) -> list[LeaderboardRow]:
+    """The leader was picked for its score, so the intervals are widened to hold for all at once."""
+    lines = families_of(benchmark, scores)
     lines.sort(key=lambda line: (-line[0].score, line[0].baseline, line[0].model))
     measured = [(line.model, runs) for line, runs in lines if len(runs[0])]  # chance has no blocks to pair
     behind = {

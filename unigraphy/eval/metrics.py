@@ -38,12 +38,20 @@ def spearman_rho(similarities: np.ndarray, ratings: np.ndarray) -> float:
     return float(first @ second / (np.sqrt((first @ first) * (second @ second)) or 1))
 
 
+def replicates(statistic: Statistic, n: int) -> np.ndarray:
+    """The score on each resample of the `n` units. Every model gets the same resamples, so they pair."""
+    random = np.random.default_rng(0)
+    return np.array([statistic(random.integers(0, n, n)) for _ in range(RESAMPLES)])
+
+
 def margin(statistic: Statistic, n: int, other_variance: float = 0, risk: float = 0.05) -> float:
+    return margin_of(replicates(statistic, n), n, other_variance, risk) if n > 1 else np.inf
+
+
+def margin_of(resampled: np.ndarray, n: int, other_variance: float = 0, risk: float = 0.05) -> float:
     """Half of the 95% interval: Student's t times the standard error, by the bootstrap and any other."""
     from scipy.special import stdtrit
 
     if n < 2:
         return np.inf
-    random = np.random.default_rng(0)
-    replicates = [statistic(random.integers(0, n, n)) for _ in range(RESAMPLES)]
-    return float(stdtrit(n - 1, 1 - risk / 2) * np.sqrt(np.var(replicates) * n / (n - 1) + other_variance))
+    return float(stdtrit(n - 1, 1 - risk / 2) * np.sqrt(np.var(resampled) * n / (n - 1) + other_variance))

@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from unigraphy.eval.benchmarks import Benchmark
+from unigraphy.eval.effects import effects
 from unigraphy.eval.leaderboard import leaderboard
 from unigraphy.eval.report.for_papers import writer_for
 from unigraphy.results import Grid, Results, Section
-from unigraphy.schemas.scores import LeaderboardRow, Score, Scores, verdict
+from unigraphy.schemas.scores import Effect, LeaderboardRow, Score, Scores, verdict
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.ownership import user_named
 
@@ -18,7 +19,7 @@ class Leaderboard(Results[LeaderboardRow]):
 
     def records(self) -> list[dict[str, Any]]:
         gaps = ({f"behind_{end}": getattr(row.behind, end, None) for end in ("low", "high")} for row in self)
-        return [row.model_dump(exclude={"behind"}) | gap for row, gap in zip(self, gaps, strict=True)]
+        return [record | gap for record, gap in zip(_with_settings(self), gaps, strict=True)]
 
     def sections(self) -> Iterator[Section]:
         for benchmark in dict.fromkeys(row.benchmark for row in self):
@@ -49,6 +50,18 @@ class Leaderboard(Results[LeaderboardRow]):
         return place
 
 
+class Effects(Results[Effect]):
+    """What changing one setting does, on average over the `pairs` of models that differ in nothing else."""
+
+    def records(self) -> list[dict[str, Any]]:
+        return [
+            {"benchmark": one.benchmark, "setting": one.setting, "from": one.other, "to": one.model}
+            | {"pairs": len(one.pairs)}
+            | one.model_dump(include={"difference", "low", "high"})
+            for one in self
+        ]
+
+
 class Evaluation(Results[Score]):
     """A list with a score for each model and benchmark. It prints as its leaderboard."""
 
@@ -58,15 +71,25 @@ class Evaluation(Results[Score]):
         super().__init__(scores.scores)
         self._scores, self._benchmarks = scores, benchmarks
         self.failures = dict(failures or {})
-        """Why each LLM that has no score failed."""
+        """Why each LLM or endpoint that has no score failed."""
 
     @cached_property
     def leaderboard(self) -> Leaderboard:
         """The scores with each model's seeds taken together, as `compare` gives them."""
         return Leaderboard(self._scores.leaderboard or leaderboard(self._benchmarks, self._scores))
 
+    @cached_property
+    def effects(self) -> Effects:
+        """The paired effect of each setting in which two of the models alone differ."""
+        return Effects(self._scores.effects or effects(self._benchmarks, self._scores))
+
+    def records(self) -> list[dict[str, Any]]:
+        return _with_settings(self)
+
     def sections(self) -> Iterator[Section]:
-        return self.leaderboard.sections()
+        yield from self.leaderboard.sections()
+        if findings := [effect.finding for effect in self.effects if effect.is_of_unifying]:
+            yield from ("", *findings)
 
     def save(self, file: PathLike) -> Location:
         """Write the leaderboard for a paper. Nothing that exists is overwritten.
@@ -75,3 +98,9 @@ class Evaluation(Results[Score]):
             file: A spreadsheet (`.csv`), a LaTeX table (`.tex`) or a figure (`.svg`).
         """
         return self.leaderboard.save(file)
+
+
+def _with_settings(scores: Sequence[Score]) -> list[dict[str, Any]]:
+    """Every setting is a column, which is empty where a model has no such setting."""
+    empty = dict.fromkeys(name for score in scores for name in score.columns())
+    return [score.model_dump(exclude={"behind", "settings"}) | empty | score.columns() for score in scores]

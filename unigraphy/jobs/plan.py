@@ -28,7 +28,7 @@ from unigraphy.schemas.job import BenchmarkFile, Job, Publication
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.settings import Settings
 from unigraphy.storage import Location, PathLike
-from unigraphy.storage.ownership import written_by_us
+from unigraphy.storage.ownership import TABLES, written_by_us
 from unigraphy.storage.paths import distinct, short_names
 
 MAX_JOB_FILE = 4 << 20
@@ -39,6 +39,7 @@ JOB_OUTPUTS = (
     "latest.json",
     "replies",
     "report.html",
+    TABLES,
     *(f"scores.{ending}" for ending in ("json", "csv", "tex", "svg")),
 )
 
@@ -55,6 +56,7 @@ class Plan:
     rankers: LlmRankers
     pretrained: list[Pretrained]
     publications: list[Publication]
+    hold_out: float
 
 
 def read_job(job_file: PathLike) -> tuple[Job, Location]:
@@ -91,7 +93,9 @@ def plan_job(job_file: PathLike, out: PathLike | None = None) -> Plan:
     check_names([*grid, *(one.name for one in pretrained), *(llm.label for llm in job.llms)])
     if job.publish:
         require_extra("hub", "huggingface_hub")
-    return Plan(job.name or file.name, spec, grid, benchmarks, output, rankers, pretrained, job.publish)
+    return Plan(
+        job.name or file.name, spec, grid, benchmarks, output, rankers, pretrained, job.publish, job.hold_out
+    )
 
 
 def _with_task(settings: Settings, benchmarks: Sequence[Benchmark], profile: Profile) -> Settings:

@@ -8,6 +8,7 @@ from typing import Any
 
 from unigraphy.errors import UserError
 from unigraphy.eval.comparison import compare
+from unigraphy.jobs.holding_out import with_held_out
 from unigraphy.jobs.plan import Plan, plan_job
 from unigraphy.jobs.publishing.publish import publish
 from unigraphy.jobs.releases import Release, Releases
@@ -70,6 +71,7 @@ def refresh(
     """
     plan = plan_job(job_file, out)
     with begin(plan, engine, workers, beam_options) as (work, opened), _recording(plan.out):
+        plan = with_held_out(plan, work, opened)
         outcome = run_stages(plan, work, opened)
         releases, job = Releases(plan.out), JobManifest.of(plan.out)
         releases.delete_unfinished()

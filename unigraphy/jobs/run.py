@@ -8,7 +8,9 @@ from typing import Any
 from unigraphy import __version__
 from unigraphy.embeddings.store import load
 from unigraphy.eval.report import Report, for_papers
-from unigraphy.eval.results import Evaluation, Leaderboard
+from unigraphy.eval.report.paper_tables import paper_tables
+from unigraphy.eval.results import Effects, Evaluation
+from unigraphy.jobs.holding_out import with_held_out
 from unigraphy.jobs.plan import JOB_OUTPUTS, Plan, plan_job
 from unigraphy.pipelines.corpus.build import build_corpus
 from unigraphy.pipelines.corpus.stored import Corpus
@@ -23,7 +25,8 @@ from unigraphy.schemas.choices import EngineName, Stage, chosen
 from unigraphy.schemas.manifests import JobManifest, ModelManifest, listing
 from unigraphy.schemas.scores import Score, Scores, as_json
 from unigraphy.storage import Location, PathLike, content_key
-from unigraphy.storage.output import claim
+from unigraphy.storage.output import claim, sweep
+from unigraphy.storage.ownership import TABLE_NAMES, TABLES
 from unigraphy.storage.seals import sealed
 
 
@@ -45,6 +48,11 @@ class Outcome(Result):
     def scores(self) -> list[Score]:
         return self.measured.scores
 
+    @property
+    def effects(self) -> Effects:
+        """What each setting of the grid does to the scores."""
+        return Effects(self.measured.effects)
+
     def __fspath__(self) -> str:
         return str(self.out)
 
@@ -53,7 +61,7 @@ class Outcome(Result):
 
     def sections(self) -> Iterator[Section]:
         yield repr(self.corpus)
-        yield from Leaderboard(self.measured.leaderboard).sections() if self.scores else self.models
+        yield from Evaluation(self.measured).sections() if self.scores else self.models
         yield from (f"{name} failed: {reason}" for name, reason in self.failures.items())
 
 
@@ -79,7 +87,7 @@ def run(
     until = chosen("stage", until, Stage)
     plan = plan_job(job_file, out)
     with begin(plan, engine, workers, beam_options) as (work, opened):
-        return run_stages(plan, work, opened, until)
+        return run_stages(with_held_out(plan, work, opened), work, opened, until)
 
 
 @contextmanager
@@ -140,7 +148,7 @@ def _report(plan: Plan, outcome: Outcome, scores: Scores, work: Location, engine
         statistics=statistics,
         benchmarks=plan.benchmarks,
         leaderboard=scores.leaderboard,
-        grid=plan.grid,
+        effects=scores.effects,
         shown=shown,
         model=model,
         failures=outcome.failures,
@@ -152,6 +160,9 @@ def _report(plan: Plan, outcome: Outcome, scores: Scores, work: Location, engine
             contents[f"scores.{ending}"] = write(scores.leaderboard).encode()
         else:
             (plan.out / f"scores.{ending}").delete()
+    tables = paper_tables(plan.benchmarks, scores, plan.spec.profile) if scores.leaderboard else {}
+    contents |= {f"{TABLES}/{name}": text.encode() for name, text in tables.items()}
+    sweep(plan.out / TABLES, TABLE_NAMES, keep=tables)
     for name, content in contents.items():
         (plan.out / name).write_bytes(content)
     JobManifest(

@@ -8,6 +8,7 @@ from functools import partial
 from unigraphy.embeddings.store import load
 from unigraphy.errors import UserError
 from unigraphy.eval.benchmarks import Benchmark
+from unigraphy.eval.effects import effects
 from unigraphy.eval.leaderboard import leaderboard
 from unigraphy.eval.pretrained.scoring import Pretrained
 from unigraphy.eval.scoring import score_baselines, score_model
@@ -57,9 +58,10 @@ def score_models(
         / f"{content_key([file.name for file in files], others.model_dump(exclude={'seconds'}))}.json"
     )
     if profile and not table.is_file():
-        Scores(leaderboard=leaderboard(benchmarks, scores)).write(table)
+        Scores(leaderboard=leaderboard(benchmarks, scores), effects=effects(benchmarks, scores)).write(table)
     sweep(work / "scores", ".*", {file.name for file in [*files, table]})
-    return scores.model_copy(update={"leaderboard": Scores.read(table).leaderboard}) if profile else scores
+    compared = Scores.read(table) if profile else Scores()
+    return scores.model_copy(update={"leaderboard": compared.leaderboard, "effects": compared.effects})
 
 
 def score_pretrained(

@@ -79,6 +79,7 @@ class Job(Strict):
     benchmarks: OneOrMany[Annotated[BenchmarkFile, BeforeValidator(_path_alone)]] = Field(
         default_factory=list
     )
+    hold_out: float = Field(0, ge=0, le=0.5)
     pretrained: OneOrMany[Annotated[PretrainedModel, MODEL_ALONE]] = Field(default_factory=list)
     endpoints: OneOrMany[Annotated[EmbeddingsEndpoint, MODEL_ALONE]] = Field(default_factory=list)
     llms: OneOrMany[NamedLlm] = Field(default_factory=list)

@@ -9,6 +9,8 @@ EPOCHS, NEGATIVE_SAMPLING, SUBWORDS, TERM_MATRIX = "epochs", "negative sampling"
 
 @dataclass(frozen=True)
 class ModelKind:
+    title: str
+    """What tables and plots call it."""
     trainer: str
     """The module with its `train(vocabulary, settings, cache)`."""
     traits: Collection[str] = ()
@@ -28,6 +30,7 @@ class ModelKind:
 
 MODEL_KINDS = {
     "fasttext": ModelKind(
+        "FastText",
         "predictive",
         traits={EPOCHS, NEGATIVE_SAMPLING, SUBWORDS},
         defaults={"negative_exponent": 0.5, "subsample": 1e-4},
@@ -36,6 +39,7 @@ MODEL_KINDS = {
         rows_per_word=16,
     ),
     "word2vec": ModelKind(
+        "Word2Vec",
         "predictive",
         traits={EPOCHS, NEGATIVE_SAMPLING},
         defaults={"rate": 0.025},
@@ -44,6 +48,7 @@ MODEL_KINDS = {
         rows_per_word=4,
     ),
     "glove": ModelKind(
+        "GloVe",
         "glove",
         traits={EPOCHS},
         defaults={"epochs": 20},
@@ -54,6 +59,7 @@ MODEL_KINDS = {
         bytes_per_token=60,
     ),
     "lsa": ModelKind(
+        "LSA",
         "lsa",
         traits={TERM_MATRIX},
         shared_work={"seed", "vocabulary"},

@@ -10,6 +10,10 @@ from pydantic import Field
 from unigraphy.schemas.checking import Strict
 from unigraphy.schemas.manifests import Record
 
+SPELLING_SETTINGS = "form", "normalize"
+"""The settings that say which spelling a model reads: ours, and anyone else's."""
+RAW = "none"
+
 
 class Score(Strict):
     model: str
@@ -37,6 +41,13 @@ class Score(Strict):
     """Models that were trained on the same rows have the same."""
     version: Literal[1] = 1
 
+    def columns(self) -> dict[str, Any]:
+        """The settings, as the cells of a table whose `model` column is taken."""
+        return {
+            "algorithm" if name == "model" else name: ",".join(value) if isinstance(value, list) else value
+            for name, value in self.settings.items()
+        }
+
 
 class Difference(Strict):
     """`model` less `other`, paired, with its 95% interval."""
@@ -57,12 +68,42 @@ class Difference(Strict):
         return f"{self.difference:+.3f} ± {self.high - self.difference:.3f}"
 
 
+class Effect(Difference):
+    """What changing one setting does: the mean over the `pairs` of models that differ in nothing else.
+
+    `model` and `other` hold the setting's two values.
+    """
+
+    setting: str
+    pairs: list[Difference]
+
+    @property
+    def is_of_unifying(self) -> bool:
+        return self.setting in SPELLING_SETTINGS and self.other == RAW
+
+    @property
+    def finding(self) -> str:
+        """The effect of unifying, in plain words."""
+        whose = (
+            "Unifying the spelling" if self.setting == "form" else "Our normalizer, before others' models,"
+        )
+        outcome = "helped" if self.low > 0 else "hurt" if self.high < 0 else "made no clear difference"
+        return (
+            f"{whose} {outcome} on {self.benchmark}: {self.difference:+.3f} with `{self.model}` "
+            f"(95% interval {self.low:+.3f} to {self.high:+.3f}). The score rose in "
+            f"{sum(pair.difference > 0 for pair in self.pairs)} of {len(self.pairs)} pairs of models."
+        )
+
+
 class LeaderboardRow(Score):
     """The mean of a model's seeds."""
 
     seeds: int
     behind: Difference | None = None
     """The paired difference from the benchmark's leader."""
+
+    def columns(self) -> dict[str, Any]:
+        return {name: cell for name, cell in super().columns().items() if name != "seed"}
 
     @property
     def label(self) -> str:
@@ -85,6 +126,7 @@ def verdict(ranked: Sequence[LeaderboardRow]) -> str:
 
 class Scores(Record):
     leaderboard: list[LeaderboardRow] = Field(default_factory=list)
+    effects: list[Effect] = Field(default_factory=list)
     scores: list[Score] = Field(default_factory=list)
     measures: list[list[float]] = Field(default_factory=list)
     """For each score, the number of each block, pair or key that it follows from."""

@@ -21,8 +21,11 @@ PART_NAMES = rf"part-\d+-{_KEY}\.(parquet|\w+\.arrow)"
 MODEL_NAMES = rf"(vectors|words|passages|arrays|values)-{_KEY}\.(safetensors|json|bloom)"
 _MODEL = rf"manifest\.json|{MODEL_NAMES}"
 _CORPUS = rf"manifest\.json|\.huggingface\.yaml|(kept|removed|rejected|index)/{PART_NAMES}"
+TABLES = "score-tables"
+TABLE_NAMES = r"([^/]+-(ranking|by-dimension|raw-unified|lsa)|statistics|effects|differences)\.(csv|tex|svg)"
 _RELEASE = (
-    rf"manifest\.json|report\.html|scores\.(json|csv|tex|svg)|corpus/({_CORPUS})|models/[^/]+/({_MODEL})"
+    rf"manifest\.json|report\.html|scores\.(json|csv|tex|svg)|{TABLES}/{TABLE_NAMES}"
+    rf"|corpus/({_CORPUS})|models/[^/]+/({_MODEL})"
 )
 _NOTES = rf"(replies|published)/{_KEY}(\.json|-{_KEY}\.safetensors)"
 _NAMES = {

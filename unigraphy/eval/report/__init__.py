@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from unigraphy import __version__
 from unigraphy.embeddings.model import Model
 from unigraphy.eval.benchmarks import Benchmark, Parallel
-from unigraphy.eval.report import views
+from unigraphy.eval.naming import Names
+from unigraphy.eval.report import grids, views
 from unigraphy.eval.report.templating import render
 from unigraphy.schemas.manifests import CorpusManifest
-from unigraphy.schemas.scores import LeaderboardRow, verdict
-from unigraphy.schemas.settings import Settings
+from unigraphy.schemas.scores import Effect, LeaderboardRow, verdict
 from unigraphy.schemas.statistics import Statistics, WordTypes
 
 
@@ -21,7 +21,7 @@ class Report:
     statistics: Statistics
     benchmarks: Sequence[Benchmark]
     leaderboard: Sequence[LeaderboardRow]
-    grid: Mapping[str, Settings]
+    effects: Sequence[Effect]
     shown: str | None
     model: Model | None
     """The one named by `shown`, whose words and retrieval are drawn."""
@@ -30,9 +30,9 @@ class Report:
 
     def html(self) -> str:
         helpers = {
-            "by_dimension": views.by_dimension,
-            "raw_against_unified": views.raw_against_unified,
-            "kinds": views.KINDS,
+            "by_dimension": grids.by_dimension,
+            "raw_against_unified": grids.raw_against_unified,
+            "names": Names(self.leaderboard),
             "verdict": verdict,
             "no_types": WordTypes(),
             "version": __version__,

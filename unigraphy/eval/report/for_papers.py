@@ -2,9 +2,10 @@
 
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from unigraphy.errors import UserError
+from unigraphy.eval.naming import Names
 from unigraphy.eval.report.templating import render
 from unigraphy.schemas.scores import LeaderboardRow
 from unigraphy.storage import Location
@@ -22,21 +23,45 @@ _IN_LATEX = str.maketrans(
 
 
 def as_csv(leaderboard: Sequence[LeaderboardRow]) -> str:
-    """The leaderboard as CSV, with the byte-order mark by which Excel knows UTF-8."""
+    """Each setting has a column."""
+    names, settings = Names(leaderboard), dict.fromkeys(name for one in leaderboard for name in one.columns())
     rows = [
         [
             *(getattr(one, name) for name in _COLUMNS),
             *((one.behind.low, one.behind.high) if one.behind else ("", "")),
+            names[one.model],
+            *map(one.columns().get, settings),
         ]
         for one in leaderboard
     ]
-    write_csv([[*_COLUMNS, "behind_low", "behind_high"], *rows], stream := io.StringIO())
+    return spreadsheet([[*_COLUMNS, "behind_low", "behind_high", "short_name", *settings], *rows])
+
+
+def spreadsheet(rows: Iterable[Sequence[object]]) -> str:
+    """CSV, with the byte-order mark by which Excel knows UTF-8."""
+    write_csv(rows, stream := io.StringIO())
     return "\ufeff" + stream.getvalue()
+
+
+def tabular(rows: Sequence[Sequence[object]]) -> str:
+    """LaTeX for a table whose first row holds the headings. Columns of numbers are aligned to the right."""
+    sides = ("l" if str in map(type, column) else "r" for column in zip(*rows[1:], strict=True))
+    head, *body = (
+        _row(
+            [
+                f"${cell:.3f}$" if isinstance(cell, float) else _text("" if cell is None else str(cell))
+                for cell in row
+            ]
+        )
+        for row in rows
+    )
+    lines = [rf"\begin{{tabular}}{{{''.join(sides)}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule"]
+    return "\n".join([r"% Needs \usepackage{booktabs}.", *lines, r"\end{tabular}", ""])
 
 
 def as_latex(leaderboard: Sequence[LeaderboardRow]) -> str:
     """A row for each model, with the baselines last, and a column for each benchmark."""
-    columns = _by_benchmark(leaderboard)
+    columns = _by_benchmark(leaderboard := Names(leaderboard).on(leaderboard))
     head = [f"{_text(name)} ({_SYMBOLS[ranked[0].metric]})" for name, ranked in columns.items()]
     lines = [r"\begin{tabular}{l" + "r" * len(columns) + "}", r"\toprule", _row(["Model", *head])]
     for is_baseline in (False, True):
@@ -52,6 +77,7 @@ def as_latex(leaderboard: Sequence[LeaderboardRow]) -> str:
 
 
 def as_svg(leaderboard: Sequence[LeaderboardRow]) -> str:
+    leaderboard = Names(leaderboard).on(leaderboard)
     return render("scores.svg", leaderboard=leaderboard, benchmarks=_by_benchmark(leaderboard))
 
 

@@ -10,7 +10,7 @@ from unigraphy.eval.report.plots import axis
 METRICS = {
     "tau": ("Kendall's tau", "blocks"),
     "rho": ("Spearman's rho", "pairs"),
-    "top1": ("Top-1 retrieval between varieties", "keys"),
+    "top1": ("Top-1 retrieval", "keys or translations"),
 }
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

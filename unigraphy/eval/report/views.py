@@ -1,73 +1,13 @@
-"""What the report draws beside the scores: the grid, retrieval between varieties, and a map of the words."""
-
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+"""What the report draws beside the scores: retrieval between varieties, and a map of the words."""
 
 import numpy as np
 
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.vectors import unit_length
 from unigraphy.eval.benchmarks import Parallel
-from unigraphy.schemas.model_kinds import MODEL_KINDS, NEGATIVE_SAMPLING
-from unigraphy.schemas.scores import LeaderboardRow
-from unigraphy.schemas.settings import Settings
 
-KINDS = [
-    f"{name} {arch}".strip()
-    for name, kind in MODEL_KINDS.items()
-    for arch in (("skipgram", "cbow") if NEGATIVE_SAMPLING in kind.traits else ("",))
-]
 MOST_VARIETIES = 40  # in a table of retrieval that can still be read
 MAP_WIDTH, MAP_HEIGHT, MAP_WORDS = 900, 560, 260
-
-
-class Series(NamedTuple):
-    label: str
-    kind: int
-    """The place of its kind of model in `KINDS`, which decides its colour."""
-    is_raw: bool
-    points: list[tuple[float, float]]
-
-
-def by_dimension(leaderboard: Sequence[LeaderboardRow], grid: Mapping[str, Settings]) -> list[Series]:
-    """A line of (dimensions, score) for each set of models that differ in nothing else."""
-    lines = defaultdict(list)
-    for one in (one for one in leaderboard if one.model in grid):
-        lines[_without(grid[one.model], "dim", "seed")].append((grid[one.model], one))
-    return [
-        _series(found[0][0], sorted((settings.dim, one.score) for settings, one in found))
-        for found in lines.values()
-        if len(found) > 1
-    ]
-
-
-def raw_against_unified(leaderboard: Sequence[LeaderboardRow], grid: Mapping[str, Settings]) -> list[Series]:
-    """A point of (raw score, unified score) for each model that was also trained on the text as written."""
-    alike = {
-        one.model: _without(grid[one.model], "form", "with_duplicates", "seed")
-        for one in leaderboard
-        if one.model in grid
-    }
-    raw = {
-        alike[one.model]: one.score
-        for one in leaderboard
-        if one.model in grid and grid[one.model].form == "none"
-    }
-    return [
-        _series(grid[one.model], [(raw[alike[one.model]], one.score)])
-        for one in leaderboard
-        if alike.get(one.model) in raw and grid[one.model].form != "none"
-    ]
-
-
-def _without(settings: Settings, *names: str) -> str:
-    return settings.model_dump_json(exclude=set(names))
-
-
-def _series(settings: Settings, points: list[tuple[float, float]]) -> Series:
-    kind = f"{settings.model} {settings.values().get('arch', '')}".strip()
-    return Series(settings.name, KINDS.index(kind), settings.form == "none", points)
 
 
 def retrieval_matrix(model: Model, benchmark: Parallel) -> dict[str, dict[str, float]]:

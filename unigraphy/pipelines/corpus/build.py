@@ -31,10 +31,13 @@ STEPS = {
 }
 
 
+def plan_build(spec: CorpusSpec, out: Location, work: Location) -> Build:
+    return Build(spec, file_digests([file.location for file in spec.files], work / "digests.json"), out, work)
+
+
 def build_corpus(spec: CorpusSpec, out: Location, work: Location, engine: Engine) -> Corpus:
     """Make the corpus in `out`, doing only what earlier runs have not left there or in `work`."""
-    digests = file_digests([file.location for file in spec.files], work / "digests.json")
-    build = Build(spec, digests, out, work)
+    build = plan_build(spec, out, work)
     if manifest := CorpusManifest.current(out, build.key):
         log.info("corpus: up to date")
         credited = _with_credits(manifest, spec)
