@@ -37,6 +37,12 @@ models:
 # Files of rankings, rated pairs or parallel texts. Their texts are kept out of training.
 benchmarks: []
 
+# With translations or keys, a share of the corpus's own rows can be the benchmark.
+# hold_out: 0.05
+
+# Others' models, to score beside these: files, folders or Hub ids.
+# pretrained: [sentence-transformers/LaBSE]
+
 output: output
 
 # For `unigraphy schedule`.
