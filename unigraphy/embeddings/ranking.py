@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 
     from unigraphy.embeddings.model import Model
 
-NEIGHBOURS = 4  # of a text among the queries, for its margin
+NEIGHBOURS, MARGIN = 4, 0.5
+"""A text loses this share of its mean score with that many of its nearest queries.
+
+A harsher margin does better where each text has one query, and far worse where several queries want one text.
+"""
+WORDS_SHARE = 0.8  # of a pair's score
 CANDIDATES = 20  # that are reranked, unless more are asked for
 COSINES_AT_ONCE = 1 << 24
 MOST_WORDS = 200  # of one text that the reranker reads: the weightiest
@@ -65,18 +70,31 @@ class Words:
 
 
 def rank(model: Model, queries: Sequence[str], texts: Sequence[str], k: int, translation: bool) -> Ranked:
-    """`Model.rank`."""
-    candidates = by_margin(
-        model.encode(queries, translation=translation), model.encode(texts), max(k, CANDIDATES)
-    )
-    places, scores = rerank(model, queries, texts, candidates, translation)
-    return Ranked(places[:, :k], scores[:, :k])
+    """`Model.rank`. The margin is taken twice: on the cosines for the candidates, and on their scores."""
+    vectors = model.encode(queries, translation=translation), model.encode(texts)
+    places = by_margin(*vectors, max(k, CANDIDATES)).places
+    if not places.size:
+        return Ranked(places, places.astype(np.float32))
+    # The queries that compete for a text are those that have it as a candidate, and those nearest to it.
+    read = np.unique(places)
+    nearest = [
+        _best(vectors[1][read[run]] @ vectors[0].T, NEIGHBOURS).places
+        for run in _runs(len(read), len(queries))
+    ]
+    candidates = places * len(queries) + np.arange(len(queries))[:, None]
+    pairs = np.union1d(candidates, read[:, None] * len(queries) + np.vstack(nearest))
+    found, asked = np.divmod(pairs, len(queries))
+    scores = pair_scores(model, queries, texts, vectors, asked, found, translation)
+    crowding = best_of_each(found, scores, NEIGHBOURS, 0).mean(axis=1)
+    scores = (scores - MARGIN * crowding[found])[np.searchsorted(pairs, candidates)]
+    order = np.lexsort((places, -scores))[:, :k]
+    return Ranked(np.take_along_axis(places, order, 1), np.take_along_axis(scores, order, 1))
 
 
 def by_margin(queries: np.ndarray, texts: np.ndarray, count: int) -> Ranked:
     """For each query's vector, the `count` best of the texts' vectors, in no order.
 
-    A text loses half of its mean cosine to its nearest queries, so that one which is near to everything
+    A text loses a share of its mean cosine to its nearest queries, so that one which is near to everything
     does not come first for everything. Missing neighbours count 0, so a lone query ranks by cosine.
     """
     count = min(count, len(texts))
@@ -88,30 +106,45 @@ def by_margin(queries: np.ndarray, texts: np.ndarray, count: int) -> Ranked:
     )
     for run in _runs(len(queries), len(texts)):
         found.places[run], found.scores[run] = _best(
-            queries[run] @ texts.T - crowding / (2 * NEIGHBOURS), count
+            queries[run] @ texts.T - MARGIN * crowding / NEIGHBOURS, count
         )
     return found
 
 
-def rerank(
-    model: Model, queries: Sequence[str], texts: Sequence[str], candidates: Ranked, translation: bool
-) -> Ranked:
-    """The candidates of `by_margin` with their final scores, the best first. No other text is read."""
-    places = candidates.places
-    asked = np.repeat(np.arange(len(places)), places.shape[1])
-    by_words = word_scores(model, queries, texts, asked, places.ravel(), translation).reshape(places.shape)
-    scores = (by_words + candidates.scores) / 2
-    order = np.lexsort((places, -scores))
-    return Ranked(np.take_along_axis(places, order, 1), np.take_along_axis(scores, order, 1))
+def best_of_each(owners: np.ndarray, scores: np.ndarray, count: int, missing: float) -> np.ndarray:
+    """A row for each owner, with its `count` best scores in order."""
+    order = np.lexsort((-scores, owners))
+    owners, scores = owners[order], scores[order]
+    ranks = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    best = np.full((owners[-1] + 1, count), missing, np.float32)
+    best[owners[ranks < count], ranks[ranks < count]] = scores[ranks < count]
+    return best
 
 
-def word_scores(
+def pair_scores(
+    model: Model,
+    queries: Sequence[str],
+    texts: Sequence[str],
+    vectors: tuple[np.ndarray, np.ndarray],
+    query_places: np.ndarray,
+    text_places: np.ndarray,
+    translation: bool,
+) -> np.ndarray:
+    """For each listed query and text, a blend of their words' match and of their `vectors`' cosine."""
+    scores = WORDS_SHARE * _word_scores(model, queries, texts, query_places, text_places, translation)
+    for run in _runs(len(scores), 2 * vectors[0].shape[1]):
+        cosines = np.einsum("ij,ij->i", vectors[0][query_places[run]], vectors[1][text_places[run]])
+        scores[run] += (1 - WORDS_SHARE) * cosines
+    return scores
+
+
+def _word_scores(
     model: Model,
     queries: Sequence[str],
     texts: Sequence[str],
     query_places: np.ndarray,
     text_places: np.ndarray,
-    translation: bool = False,
+    translation: bool,
 ) -> np.ndarray:
     """From 0 to 1, how well the words of each listed query and text match.
 

@@ -13,17 +13,16 @@ from scipy.special import expit, logit
 
 from unigraphy.arrays import numbered, sizes_of
 from unigraphy.embeddings.model import Model
-from unigraphy.embeddings.ranking import by_margin, word_scores
+from unigraphy.embeddings.ranking import best_of_each, by_margin, pair_scores
 from unigraphy.retrieval.ordering import in_order, match_in_order
 
 CANDIDATES, RUNNERS_UP = 8, 4  # of each row
 USUAL_RUNNER_UP, USUAL_SPREAD = 0.3, 0.04  # for texts with too few rows to tell
-PAIRS_AT_ONCE = 20_000
 
 # Logistic regressions on `Scorer.features`, from `benchmarks/pairing.py --fit`.
-ANYWHERE = np.array([-2.1, 1.54, 0.67, -1.63])
+ANYWHERE = np.array([-2.52, 1.71, 0.63, -1.51])
 """The log odds that a row's best free candidate is its partner, where half of such candidates are."""
-NEARBY = np.array([4.0, 0.0, 1.9, -0.95])
+NEARBY = np.array([4.64, -0.02, 2.11, -0.72])
 """The log likelihood ratio of a pair, against two rows that only stand near each other."""
 SURE = 0.9
 OUT_OF_ORDER = 5  # what a pair loses in log odds for standing out of the texts' order
@@ -48,7 +47,10 @@ class Scorer:
         backward = by_margin(theirs, ours, CANDIDATES).places * len(second) + np.arange(len(second))[:, None]
         self.candidates = np.divmod(np.union1d(forward, backward), len(second))
         self.scores = self.score(*self.candidates)
-        self._best = [_best_scores(rows, self.scores) for rows in self.candidates]
+        self._best = [
+            np.minimum.accumulate(best_of_each(rows, self.scores, RUNNERS_UP + 1, USUAL_RUNNER_UP), axis=1)
+            for rows in self.candidates
+        ]
         spreads = np.concatenate([best[:, 1] - best[:, -1] for best in self._best])
         spreads = spreads[spreads > 0]
         self._spread = (spreads.sum() + 10 * USUAL_SPREAD) / (len(spreads) + 10)
@@ -60,12 +62,9 @@ class Scorer:
         self._ratio_spread = max(0.08, (np.abs(ratios - self._ratio).sum() + 5 * 0.2) / (len(ratios) + 5))
 
     def score(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        """The mean of the pairs' cosines and of how well their words match."""
-        scores = word_scores(self._model, *self._texts[::-1], second, first, self._translation)
-        for start in range(0, len(scores), PAIRS_AT_ONCE):
-            run = slice(start, start + PAIRS_AT_ONCE)
-            scores[run] += np.einsum("ij,ij->i", self._vectors[0][first[run]], self._vectors[1][second[run]])
-        return scores / 2
+        return pair_scores(
+            self._model, *self._texts[::-1], self._vectors[::-1], second, first, self._translation
+        )
 
     def features(self, first: np.ndarray, second: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """1, the margin over the runners-up, the lead over the best rival, and the lengths' misfit."""
@@ -135,16 +134,6 @@ def _chances(odds: np.ndarray) -> np.ndarray:
     for _ in range(30):
         share = (expit(odds + logit(share)).sum() + 2) / (len(odds) + 4)
     return expit(odds + logit(share))
-
-
-def _best_scores(rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """For each row, its best score and those of its runners-up."""
-    order = np.lexsort((-scores, rows))
-    rows, scores = rows[order], scores[order]
-    ranks = np.arange(len(rows)) - np.searchsorted(rows, rows)
-    best = np.full((rows[-1] + 1, RUNNERS_UP + 1), USUAL_RUNNER_UP, np.float32)
-    best[rows[ranks <= RUNNERS_UP], ranks[ranks <= RUNNERS_UP]] = scores[ranks <= RUNNERS_UP]
-    return np.minimum.accumulate(best, axis=1)
 
 
 def _places(ids: np.ndarray) -> list[np.ndarray]:
