@@ -79,10 +79,11 @@ def fit(dev: Iterator[Case], model: unigraphy.Model) -> None:
         if "shuffled, half" in case.name:
             chosen = matching.one_to_one(*scorer.candidates, scorer.scores)
             kind, ours, theirs = "ANYWHERE", *(rows[chosen] for rows in scorer.candidates)
-        elif "a tenth" in case.name:
-            true = np.array([(first.index(a), second.index(b)) for a, b in sorted(case.right)])
-            near = true + [0, 1] * np.random.default_rng(0).choice([-2, -1, 1, 2], (len(true), 1))
-            kind, ours, theirs = "NEARBY", *(np.vstack([true, near]) % [len(first), len(second)]).T
+        elif case.name.lower().endswith(("a tenth alone", "in order, half alone")):
+            true = np.array(sorted((first.index(a), second.index(b)) for a, b in case.right))
+            # What order alone would pair wrongly: two rows without partners, between the same true pairs.
+            lone = true[:-1][(np.diff(true, axis=0) > 1).all(axis=1)] + 1
+            kind, ours, theirs = "NEARBY", *np.vstack([true, lone]).T
         else:
             continue
         is_right = [(first[a], second[b]) in case.right for a, b in zip(ours, theirs, strict=True)]

@@ -22,7 +22,7 @@ USUAL_RUNNER_UP, USUAL_SPREAD = 0.3, 0.04  # for texts with too few rows to tell
 # Logistic regressions on `Scorer.features`, from `benchmarks/pairing.py --fit`.
 ANYWHERE = np.array([-2.52, 1.71, 0.63, -1.51])
 """The log odds that a row's best free candidate is its partner, where half of such candidates are."""
-NEARBY = np.array([4.64, -0.02, 2.11, -0.72])
+NEARBY = np.array([0.17, 1.32, 0.56, -0.78])
 """The log likelihood ratio of a pair, against two rows that only stand near each other."""
 SURE = 0.9
 OUT_OF_ORDER = 5  # what a pair loses in log odds for standing out of the texts' order
