@@ -25,10 +25,9 @@ def main() -> None:
     print(unigraphy.compare(options.models, rated))
 
     def pairs(part: str) -> dict[str, list[str]]:
-        files = {"text": f"{part}.gn", "translation": f"{part}.es"}
-        return {
-            name: (options.guarani / file).read_text("utf-8").split("\n")[:-1] for name, file in files.items()
-        }
+        sides = ((options.guarani / f"{part}.{code}").read_text("utf-8").split("\n") for code in ("gn", "es"))
+        rows = [row for row in zip(*sides, strict=True) if all(map(str.strip, row))]
+        return {"text": [row[0] for row in rows], "translation": [row[1] for row in rows]}
 
     dev = pairs("dev")
     with tempfile.TemporaryDirectory() as folder:

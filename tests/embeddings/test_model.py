@@ -2,6 +2,7 @@ import json
 import pickle
 import random
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -133,3 +134,17 @@ def test_fire_is_not_stone_where_one_file_has_both(tmp_path):
     assert [
         model.similarity(*pair.split()) for pair in ("tlet tletl", "tet tetl", "tlacatl tacatl")
     ] == pytest.approx([1] * 3)
+
+
+def test_a_large_model_is_stored_in_few_bits_and_loses_nothing_more_a_second_time(model, tmp_path):
+    rows = np.random.default_rng(0).normal(size=(50_000, 24)).astype(np.float32)
+    rows[0], rows[1] = 0, rows[1] * 1e-6
+    buckets = np.full(2_000_000, -1, np.int32)
+    buckets[::40] = np.arange(len(rows))
+    large = replace(model, subwords=replace(model.subwords, rows=rows, row_of_bucket=buckets))
+    once = load(large.save(tmp_path / "once")).subwords
+    assert next((tmp_path / "once").glob("vectors-*")).stat().st_size < rows.nbytes / 3.5
+    assert np.array_equal(once.row_of_bucket, buckets) and not once.rows[0].any()
+    assert (np.linalg.norm(once.rows - rows, axis=1) <= 0.04 * np.linalg.norm(rows, axis=1)).all()
+    twice = load(replace(model, subwords=once).save(tmp_path / "twice")).subwords
+    assert np.allclose(twice.rows, once.rows, rtol=1e-6, atol=0)

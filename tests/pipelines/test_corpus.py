@@ -6,7 +6,7 @@ from samples import contents, made_up_rows, stamps, texts, write
 
 from unigraphy import UserError, build_corpus
 from unigraphy.formats import text as text_reader
-from unigraphy.pipelines.corpus import matching, shards
+from unigraphy.pipelines.corpus import partitioning, shards
 from unigraphy.schemas.tables import KEPT, REMOVED
 
 
@@ -62,7 +62,7 @@ def test_shards_and_partitions_change_no_row(tmp_path, monkeypatch):
     files = [made_up_rows(60, seed % 3) + made_up_rows(40, 10 + seed) for seed in range(5)]
     whole = build(tmp_path / "whole", *files)
     monkeypatch.setattr(shards, "SHARD_BYTES", 9000)
-    monkeypatch.setattr(matching, "PARTITION_ROWS", 70)
+    monkeypatch.setattr(partitioning, "PARTITION_ROWS", 70)
     cut = build(tmp_path / "cut", *files)
     assert len(cut.parts()) > 3
     assert contents(cut) == contents(whole)

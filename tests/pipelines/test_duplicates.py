@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from samples import contents, made_up_rows, overlapping_files, texts, write
 
 from unigraphy import build_corpus
-from unigraphy.pipelines.corpus import matching, shards, shingles
+from unigraphy.pipelines.corpus import partitioning, shards, shingles
 
 ROW = "in cihuatl oquicouh xochitl ompa tianquizco ihuan oquimacac in itahtzin in ihcuac ohualla ichan"
 
@@ -146,7 +146,7 @@ def test_shards_and_partitions_change_no_verdict(tmp_path, monkeypatch):
     whole = contents(build_corpus(files, tmp_path / "whole", workers=1))
     assert {row["similarity"] < 1 for row in whole["removed"]} == {True, False}
     monkeypatch.setattr(shards, "SHARD_BYTES", 6000)
-    monkeypatch.setattr(matching, "PARTITION_ROWS", 25)
+    monkeypatch.setattr(partitioning, "PARTITION_ROWS", 25)
     assert contents(build_corpus(files, tmp_path / "cut", workers=1)) == whole
 
 

@@ -8,6 +8,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from unigraphy.embeddings.model import Model
+from unigraphy.embeddings.packing import pack, unpack
 from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.subwords import Subwords
 from unigraphy.errors import UserError
@@ -61,7 +62,7 @@ def save(model: Model, folder: Location, key: str, seconds: dict[str, float]) ->
     if model.passages:
         names.append(_passage_file(key))
         save_tensors(vars(model.passages), folder / names[-1])
-    save_tensors(tensors, folder / tensor_file)
+    save_tensors(pack(tensors) if model.settings.recipe == "best" else tensors, folder / tensor_file)
     (folder / word_file).write_bytes(json.dumps(words, ensure_ascii=False).encode())
     ModelManifest(
         key=key,
@@ -115,7 +116,7 @@ def load(where: PathLike, revision: str | None = None) -> Model:
     tensor_file, word_file = (manifest.file(folder, name) for name in _file_names(manifest.key))
     try:
         with tensor_file.local_copy() as path:
-            tensors: dict[str, Any] = load_file(path)
+            tensors = unpack(load_file(path))
         words = json.loads(word_file.read_bytes())
         passages = translations = None
         if _passage_file(manifest.key) in manifest.files:

@@ -6,7 +6,15 @@ from collections.abc import Iterable
 from functools import partial
 
 from unigraphy.errors import UserError
-from unigraphy.pipelines.corpus import decontamination, deduplicating, matching, normalizing, reading, writing
+from unigraphy.pipelines.corpus import (
+    decontamination,
+    deduplicating,
+    matching,
+    normalizing,
+    partitioning,
+    reading,
+    writing,
+)
 from unigraphy.pipelines.corpus.languages import foreign_rows
 from unigraphy.pipelines.corpus.normalizers import write_normalizers
 from unigraphy.pipelines.corpus.plan import Build, CorpusSpec
@@ -24,6 +32,7 @@ from unigraphy.storage.ownership import PART_NAMES
 STEPS = {
     "read": reading.plan,
     "normalize": normalizing.plan,
+    "partition": partitioning.plan,
     "match": matching.plan,
     "check": decontamination.plan,
     "deduplicate": deduplicating.plan,

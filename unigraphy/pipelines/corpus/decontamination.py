@@ -1,4 +1,4 @@
-"""Fourth step: find the rows that would let a model see a benchmark's text.
+"""Fifth step: find the rows that would let a model see a benchmark's text.
 
 Such rows are compared in `fold`, as models read them, and a changed number or name does not save one.
 """

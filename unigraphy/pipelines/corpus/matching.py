@@ -1,4 +1,4 @@
-"""Third step: find the rows that share a duplicate key with an earlier row, by hash partition."""
+"""Fourth step: find the rows that share a duplicate key with an earlier row, by hash partition."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,38 +6,39 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
+from unigraphy.arrays import find
+from unigraphy.pipelines.corpus.partitioning import Piece, partition_count, pieces
 from unigraphy.pipelines.corpus.plan import Build
-from unigraphy.pipelines.corpus.shards import Layout, Span, layout
+from unigraphy.pipelines.corpus.shards import Layout, layout
 from unigraphy.pipelines.engines import Task
 from unigraphy.schemas.job import Duplicates
 from unigraphy.storage import Location
 from unigraphy.storage.tables import write_arrow
 
-PARTITION_ROWS = 4_000_000  # about 100 bytes each, while they are sorted
-
 
 def match_files(build: Build, rows: Layout) -> list[Location]:
     """Each lists the `position` of a duplicate, that of the row that it repeats, and their `similarity`."""
-    partitions = 0 if build.spec.duplicates.remove == "none" else -(-rows.rows // PARTITION_ROWS)
-    return [build.scratch / f"matches-{partition:05}.arrow" for partition in range(partitions)]
+    return [build.scratch / f"matches-{at:05}.arrow" for at in range(partition_count(build, rows))]
 
 
 def plan(build: Build) -> list[Task]:
     rows = layout(build)
     files = match_files(build, rows)
-    match = partial(match_partition, rows.spans, build.spec.duplicates, len(files))
     return [
-        Task(partial(match, partition, file), seconds=rows.rows / 1e6)
-        for partition, file in enumerate(files)
+        Task(
+            partial(match_partition, pieces(build, rows, at), build.spec.duplicates, len(files), at, file),
+            seconds=rows.rows / len(files) / 1e6,
+        )
+        for at, file in enumerate(files)
         if not file.is_file()
     ]
 
 
 def match_partition(
-    spans: Sequence[Span], duplicates: Duplicates, partitions: int, partition: int, out: Location
+    parts: Sequence[Piece], duplicates: Duplicates, partitions: int, partition: int, out: Location
 ) -> None:
-    copies, originals = _repeats(spans, "exact", partitions, partition)
-    later, first = _repeats(spans, "loose", partitions, partition)
+    copies, originals = _repeats(parts, "exact", partitions, partition)
+    later, first = _repeats(parts, "loose", partitions, partition)
     # A short row that has a gloss of its own stays. One without any repeats the entry that has.
     is_short = later["is_short"].to_numpy()
     may_go = np.where(is_short, ~later["has_gloss"].to_numpy(), duplicates.remove == "near")
@@ -49,7 +50,7 @@ def match_partition(
         from unigraphy.pipelines.corpus.shingles import jaccard
 
         pairs = np.arange(is_long.sum())
-        wordings = _wordings(spans, np.append(positions[is_long], kept[is_long]))
+        wordings = _wordings(parts, np.append(positions[is_long], kept[is_long]))
         similarities[is_long] = jaccard(wordings, pairs, wordings, len(pairs) + pairs)
     is_alike = similarities >= duplicates.threshold
     matches = {
@@ -60,14 +61,13 @@ def match_partition(
     write_arrow(pa.table(matches), out)
 
 
-def _repeats(spans: Sequence[Span], key: str, partitions: int, partition: int) -> tuple[pa.Table, pa.Table]:
+def _repeats(parts: Sequence[Piece], key: str, partitions: int, partition: int) -> tuple[pa.Table, pa.Table]:
     """The partition's rows that have the `key` of an earlier row, and for each the earliest such row."""
     found = []
-    for span in spans:
-        forms = span.read("forms", [*dict.fromkeys([key, f"{key}_check", "exact", "is_short", "has_gloss"])])
-        hashes = forms[key].to_numpy()
-        chosen = np.flatnonzero((hashes % partitions == partition) & (hashes != 0))
-        found.append(forms.take(chosen).append_column("position", pa.array(span.position + chosen)))
+    for read in parts:
+        rows = read([*dict.fromkeys([key, f"{key}_check", "exact", "is_short", "has_gloss"])])
+        hashes = rows[key].to_numpy()
+        found.append(rows.filter((hashes % partitions == partition) & (hashes != 0)))
     rows = pa.concat_tables(found).combine_chunks()
     hashes, checks = rows[key].to_numpy(), rows[f"{key}_check"].to_numpy()
     order = np.lexsort((checks, hashes))  # stable, so the earliest of equal rows comes first
@@ -77,13 +77,11 @@ def _repeats(spans: Sequence[Span], key: str, partitions: int, partition: int) -
     return rows.take(order[~is_first]), rows.take(earliest[~is_first])
 
 
-def _wordings(spans: Sequence[Span], positions: np.ndarray) -> pa.Array:
+def _wordings(parts: Sequence[Piece], positions: np.ndarray) -> pa.Array:
     distinct, places = np.unique(positions, return_inverse=True)
     found = []
-    for span in spans:
-        start, end = np.searchsorted(distinct, [span.position, span.end])
-        if start < end:
-            found += (
-                span.read("forms", ["wording"])["wording"].take(distinct[start:end] - span.position).chunks
-            )
+    for read in parts:
+        rows = read(["wording"])
+        at = find(distinct, rows["position"].to_numpy())
+        found += rows["wording"].filter(at >= 0).chunks
     return pa.concat_arrays(found).take(places)

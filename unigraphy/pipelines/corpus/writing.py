@@ -45,7 +45,7 @@ class Context:
 
     files: pa.Table
     other_columns: Sequence[str]
-    verdicts: Location
+    scratch: Location
     out: Location
 
 
@@ -67,7 +67,7 @@ def plan(build: Build) -> list[Task]:
             "variety": pa.array([file.source.variety for file in spec.files], pa.string()),
         }
     )
-    context = Context(files, rows.other_columns, verdict_file(build), build.out)
+    context = Context(files, rows.other_columns, build.scratch, build.out)
     return [
         Task(partial(write_part, part, context), seconds=seconds_for(part.spans) / 3)
         for part in parts(build, rows)
@@ -81,8 +81,7 @@ def write_part(part: Part, context: Context) -> None:
     first, end = part.spans[0].position, part.spans[-1].end
     files, ids = _identify(np.arange(first, end), context.files)
 
-    verdicts = read_arrow(context.verdicts)
-    verdicts = verdicts[slice(*np.searchsorted(verdicts["position"].to_numpy(), [first, end]))]
+    verdicts = read_arrow(verdict_file(context.scratch, part.spans))
     here = verdicts["position"].to_numpy() - first
     kept, similarities = np.full(len(rows), -1), np.zeros(len(rows))
     kept[here], similarities[here] = verdicts["kept"].to_numpy(), verdicts["similarity"].to_numpy()
