@@ -1,4 +1,4 @@
-"""Bytes that the corpus stage reads from S3 as the shards grow tenfold, on moto's server with small shards."""
+"""Bytes that the corpus stage reads from S3 as the shards grow tenfold, on moto's server."""
 
 import logging
 import os
@@ -43,14 +43,15 @@ def main() -> None:
         "AWS_EC2_METADATA_DISABLED": "true",
     }
     boto3.client("s3").create_bucket(Bucket="corpora")
-    shards.SHARD_BYTES = ROWS_IN_A_SHARD * sum(map(len, verses)) // len(verses)
+    shards.SHARD_BYTES = int(1.5 * ROWS_IN_A_SHARD * sum(map(len, verses)) / len(verses))
     partitioning.PARTITION_ROWS = ROWS_IN_A_SHARD * SHARDS_IN_A_PARTITION
     draw, sent = random.Random(0), {}
     for count in (4, 40):
         rows = draw.sample(verses, count * ROWS_IN_A_SHARD * 7 // 8)
         rows += [f"auh {row}" for row in draw.sample(rows, len(rows) // 7)]
         with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "rows.txt").write_text("\n".join(rows), "utf-8")
+            for file in range(count):
+                Path(folder, f"{file}.txt").write_text("\n".join(rows[file::count]), "utf-8")
             store.sent = 0
             corpus = unigraphy.build_corpus(folder, f"s3://corpora/{count}", workers=1)
         sent[len(corpus.parts())] = store.sent
