@@ -1,7 +1,8 @@
-"""`encode` beside fastText's `get_sentence_vector`, and `similar`, on the Nahuatl corpus's model."""
+"""`encode` beside fastText's `get_sentence_vector` and model2vec, and `similar`, on the Nahuatl corpus's model."""
 
 import csv
 import gzip
+import os
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -10,6 +11,7 @@ from pathlib import Path
 import corpora
 import fasttext
 from common import UNIGRAPHY, arguments, print_machine, print_table, timed
+from model2vec import StaticModel
 
 import unigraphy
 
@@ -20,7 +22,7 @@ def seconds(encode: Callable[[Sequence[str]], object], texts: Sequence[str]) -> 
     return time.process_time() - start
 
 
-def compare(folder: Path, peer: object, name: str, texts: Sequence[str]) -> list[str]:
+def compare(folder: Path, peer: object, static: StaticModel, name: str, texts: Sequence[str]) -> list[str]:
     """Each run has a model that was just loaded, and has met none of the texts' words."""
 
     def fresh() -> unigraphy.Model:
@@ -37,7 +39,8 @@ def compare(folder: Path, peer: object, name: str, texts: Sequence[str]) -> list
     (model := fresh()).encode(texts)
     again = seconds(singly(model.encode), texts)
     ratios = (f"{theirs / ours:.1f}" for ours in (batch, single, again))
-    return [name, f"{len(texts):,}", f"{1e6 * theirs / len(texts):.0f}", *ratios]
+    in_batches = min(seconds(static.encode, texts) for _ in range(3))
+    return [name, f"{len(texts):,}", f"{1e6 * theirs / len(texts):.0f}", *ratios, f"{in_batches / batch:.1f}"]
 
 
 def main() -> None:
@@ -53,6 +56,9 @@ def main() -> None:
             unigraphy.train(corpora.build(options.data, "nahuatl", Path(work)), folder)
         unigraphy.export(folder, "fasttext", Path(work, "model.bin"))
         peer = fasttext.load_model(f"{work}/model.bin")
+        static = StaticModel.from_pretrained(
+            os.fspath(unigraphy.export(folder, "model2vec", Path(work, "static")))
+        )
         texts = {
             "Held-out verses": verses,
             "The same in INALI": unigraphy.normalize("\n".join(verses), "inali").split("\n"),
@@ -65,8 +71,9 @@ def main() -> None:
             "A batch, times as fast",
             "Singly",
             "Singly, again",
+            "A batch, times as fast as model2vec",
         ]
-        print_table(headings, (compare(folder, peer, *own) for own in texts.items()))
+        print_table(headings, (compare(folder, peer, static, *own) for own in texts.items()))
         costs = (
             (word, min(timed(*UNIGRAPHY, "similar", folder, word) for _ in range(3)))
             for word in ("cihuatl", "cihuatzitzintinqx")

@@ -148,3 +148,15 @@ def test_a_large_model_is_stored_in_few_bits_and_loses_nothing_more_a_second_tim
     assert (np.linalg.norm(once.rows - rows, axis=1) <= 0.04 * np.linalg.norm(rows, axis=1)).all()
     twice = load(replace(model, subwords=once).save(tmp_path / "twice")).subwords
     assert np.allclose(twice.rows, once.rows, rtol=1e-6, atol=0)
+
+
+@given(
+    st.lists(
+        st.text(st.sampled_from([*"cihuatl CTL,.'‘’:[]@#-1ā\t\n\xa0\u200b\ud800"]), max_size=30), min_size=2
+    )
+)
+def test_a_large_batch_gives_what_each_text_gives_alone(model, texts):
+    texts = [f"{text} coyotl" for text in texts]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(encoder, "WORTH_ARROW", 0)
+        assert np.allclose(model.encode(texts), [*map(model.encode, texts)], atol=1e-5)

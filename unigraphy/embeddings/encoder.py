@@ -7,13 +7,15 @@ from itertools import chain
 
 import numpy as np
 
-from unigraphy.embeddings.vectors import unit_length, weighted_sums
+from unigraphy.arrays import numbered
+from unigraphy.embeddings.vectors import lengths, weighted_sums
 from unigraphy.orthography.normalizer import Normalizer
 from unigraphy.orthography.tokenizer import mark_quotes
 
 MOST_BYTES = 256 << 20  # of rows; then the table starts afresh
 LONGEST_ALONE = 20_000  # letters of a text that is summed in one step
 LETTERS_AT_ONCE = 4 << 20
+WORTH_ARROW = 1 << 19  # letters; smaller batches gain more from what the table remembers
 
 
 class Encoder:
@@ -40,15 +42,33 @@ class Encoder:
 
     def many(self, texts: Sequence[str]) -> np.ndarray:
         sums, start = np.empty((len(texts), self._dim), np.float32), 0
-        lengths = np.cumsum([0, *map(len, texts)])
+        ends = np.cumsum([0, *map(len, texts)])
         while start < len(texts):
-            end = max(start + 1, int(np.searchsorted(lengths, lengths[start] + LETTERS_AT_ONCE, "right")) - 1)
-            by_text = [mark_quotes(text).split() for text in texts[start:end]]
-            with self._lock:
-                rows = np.array(self._rows([*chain.from_iterable(by_text)]), np.int64)
-                found = weighted_sums(self._table, rows, np.ones(len(rows)), np.array([*map(len, by_text)]))
-            sums[start:end], start = unit_length(found), end
+            end = max(start + 1, int(np.searchsorted(ends, ends[start] + LETTERS_AT_ONCE, "right")) - 1)
+            add_up = self._by_columns if ends[end] - ends[start] > WORTH_ARROW else self._by_table
+            sums[start:end], start = add_up(texts[start:end]), end
+        sums /= lengths(sums)[:, None]
         return sums
+
+    def _by_table(self, texts: Sequence[str]) -> np.ndarray:
+        by_text = [mark_quotes(text).split() for text in texts]
+        with self._lock:
+            rows = np.array(self._rows([*chain.from_iterable(by_text)]), np.int64)
+            return weighted_sums(self._table, rows, np.ones(len(rows)), np.array([*map(len, by_text)]))
+
+    def _by_columns(self, texts: Sequence[str]) -> np.ndarray:
+        """Python sees each word type once, and no token."""
+        import pyarrow as pa
+
+        from unigraphy.orthography.columns import Column
+
+        # Arrow refuses a lone surrogate, which is no letter anyway.
+        column = pa.array([text.encode(errors="replace") for text in texts], pa.string())
+        words = Column(column, self._normalizer.tokenizer).words
+        forms, places = numbered(self._normalizer.forms(words.types))
+        return weighted_sums(
+            self._terms(forms), places[words.ids], np.ones(len(words.ids)), np.diff(words.offsets)
+        )
 
     def _clear(self) -> None:
         self._pieces: dict[str, int] = {}
