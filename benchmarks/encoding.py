@@ -1,4 +1,4 @@
-"""`encode` beside fastText's `get_sentence_vector` and model2vec, and `similar`, on the Nahuatl corpus's model."""
+"""`encode` beside fastText and model2vec, and `similar`, on the Nahuatl corpus's model."""
 
 import csv
 import gzip

@@ -18,6 +18,8 @@ CANDIDATES = 40  # for each word that is asked for
 FOR_COMMON = 0.03
 """Added to a cosine for each doubling of a word's count, up to `COMMON`. A rare word is near by accident."""
 COMMON = 200
+FOR_STEM, FOR_LETTER = 0.06, 0.025
+STEM_NEIGHBOURS, SHORTEST_STEM = 60, 4
 SHOWN_FORMS = 3
 
 
@@ -69,9 +71,14 @@ def similar(model: Model | PathLike, text: str, count: int = 10, *, translation:
     near = near[[any(map(str.isalpha, model.forms[word])) for word in near]]
     for form in [] if translation else model.normalizer.tokens(text):
         near = near[~families.forms_of(form, model.encode(form), near)]
+    # Each variety's own word for a translation gets a line, though it may share a stem with another's.
+    apart = _plainest(model, near, cosines)[:count] if translation else near[:0]
+    near = np.append(apart, near[~np.isin(near, apart)])
     groups: list[np.ndarray] = []
     while len(near) and len(groups) < count:
-        is_form = families.forms_of(model.forms[near[0]], families.unit(near[0]), near)
+        is_form = families.forms_of(model.forms[near[0]], families.unit(near[0]), near) & ~np.isin(
+            near, apart
+        )
         is_form[0] = True
         groups.append(near[is_form])
         near = near[~is_form]
@@ -86,6 +93,19 @@ def similar(model: Model | PathLike, text: str, count: int = 10, *, translation:
         )
         for group, glosses in zip(groups, _glosses(model, families.unit(np.array(heads, int))), strict=True)
     )
+
+
+def _plainest(model: Model, words: np.ndarray, cosines: np.ndarray) -> np.ndarray:
+    """The words in a dictionary's order of choice: near, short, and the stem of other near words."""
+    forms = [model.forms[word] for word in words]
+    nearest = [forms[at] for at in best(cosines[words], STEM_NEIGHBOURS)]
+    stems = (form[: max(SHORTEST_STEM, len(form) - 1)] for form in forms)
+    held = [
+        sum(stem in other for other in nearest if other != form) * (len(stem) >= SHORTEST_STEM)
+        for form, stem in zip(forms, stems, strict=True)
+    ]
+    scores = cosines[words] + FOR_STEM * np.log1p(held) - FOR_LETTER * np.array([*map(len, forms)])
+    return words[np.argsort(-scores - FOR_COMMON * np.log2(np.minimum(model.counts[words], COMMON)) / 2)]
 
 
 def _glosses(model: Model, vectors: np.ndarray) -> list[list[str]]:

@@ -12,13 +12,15 @@ from types import ModuleType
 
 import numpy as np
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from unigraphy.arrays import distinct
-from unigraphy.embeddings.kernels.bags import Array
+from unigraphy.embeddings.kernels.bags import CPU, Array
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.recipe.links import key_groups, numbered
 from unigraphy.embeddings.recipe.pooling import Batch, Pooled
 from unigraphy.embeddings.recipe.texts import Texts
+from unigraphy.embeddings.trainers.common import in_threads
 from unigraphy.embeddings.vectors import unit_length
 from unigraphy.embeddings.vocabulary import Vocabulary
 from unigraphy.progress import log, track
@@ -70,11 +72,14 @@ def align(model: Model, vocabulary: Vocabulary) -> Model:
         gradients = pooled.term_gradients(_infonce_gradients(device.xp, pooled.vectors, scale))
         device.adagrad_step(batch.terms, gradients, terms.bags, terms.rows, squares, RATE)
 
-    with track("align", len(schedule)) as advance:
-        for pairing in map(schedule.__getitem__, random.permutation(len(schedule))):
-            words, sizes = pairing.draw()
-            step(Batch.of(terms, words, sizes), len(sizes), pairing.scale)
-            advance()
+    def take_step(turn: int) -> None:
+        words, sizes = schedule[turn].draw()
+        step(Batch.of(terms, words, sizes), len(sizes), schedule[turn].scale)
+
+    # Threads take whole steps side by side. A GPU is fed by one.
+    settings = model.settings if device is CPU else model.settings.model_copy(update={"threads": 1})
+    with track("align", len(schedule)) as advance, threadpool_limits(1):
+        in_threads(take_step, random.permutation(len(schedule)).tolist(), settings, advance)
     return texts.model()
 
 
