@@ -26,7 +26,8 @@ from unigraphy.embeddings.vocabulary import Vocabulary
 from unigraphy.progress import log, track
 
 PAIRS = 256  # in a batch
-RATE = 2.5
+RATE, RATE_FOR_HALVES = 2.5, 0.6
+"""A corpus without parallel text learns its rows by heart at the higher one."""
 NEIGHBOURS = 8
 """Keys that follow each other share a batch: they are the hardest to tell apart."""
 SHORTEST_SHARE = 0.3
@@ -64,13 +65,14 @@ def align(model: Model, vocabulary: Vocabulary) -> Model:
     )
     schedule = [pairing for pairing in pairings.values() for _ in range(pairing.steps)]
     terms, device = texts.terms, texts.terms.device
+    rate = RATE if any(pairings[name].steps for name in pairings if name != "halves") else RATE_FOR_HALVES
     squares = device.upload(np.full(len(terms.rows), 1e-6, np.float32))
 
     @device.repeated
     def step(batch: Batch, count: int, scale: float) -> None:
         pooled = Pooled(terms, batch, count)
         gradients = pooled.term_gradients(_infonce_gradients(device.xp, pooled.vectors, scale))
-        device.adagrad_step(batch.terms, gradients, terms.bags, terms.rows, squares, RATE)
+        device.adagrad_step(batch.terms, gradients, terms.bags, terms.rows, squares, rate)
 
     def take_step(turn: int) -> None:
         words, sizes = schedule[turn].draw()
