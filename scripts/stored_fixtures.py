@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import unigraphy
+from unigraphy.embeddings import packing
 
 SYLLABLES = ["wa", "la", "yu'", "txa", "ũs", "kwe", "sa", "fxi"]
 PROBES = ["wala sakwe", "üswala", "yu’ txa"]
@@ -52,7 +53,8 @@ def answers(folder: Path) -> dict:
 def main(out: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         write_inputs(work := Path(name))
-        unigraphy.refresh(work / "job.yaml")
+        packing.SMALLEST = 1  # as in a model of real size
+        unigraphy.refresh(work / "job.yaml", workers=1)
         shutil.copytree(work / "output/releases", out / "releases")
         shutil.copy(work / "output/latest.json", out)
         unigraphy.learn_normalizer(work / "spellings.csv", out / "normalizer")

@@ -52,7 +52,10 @@ def read_word_vectors(file: Location, words: Collection[str]) -> WordVectors:
         raise UserError(
             f"{file} is a pickle, which could run code. In gensim, write it with save_word2vec_format."
         )
-    raise UserError(f"{file} is not a model: neither word2vec's or GloVe's vectors, nor fastText's .bin.")
+    raise UserError(
+        f"{file} is not a model: neither word2vec's or GloVe's vectors, nor fastText's .bin. "
+        "For a .bin from before mid-2017, which fastText itself no longer opens, give its .vec."
+    )
 
 
 def _is_row(fields: list[bytes], dim: int) -> bool:
