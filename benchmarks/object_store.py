@@ -17,7 +17,7 @@ from werkzeug.serving import make_server
 import unigraphy
 from unigraphy.pipelines.corpus import partitioning, shards
 
-ROWS_IN_A_SHARD, SHARDS_IN_A_PARTITION = 1500, 2
+ROWS_IN_A_SHARD, SHARDS_IN_A_PARTITION = 1500, 3
 
 
 class Counting:

@@ -144,10 +144,10 @@ def test_a_large_model_is_stored_in_few_bits_and_loses_nothing_more_a_second_tim
     large = replace(model, subwords=replace(model.subwords, rows=rows, row_of_bucket=buckets))
     once = load(large.save(tmp_path / "once")).subwords
     assert next((tmp_path / "once").glob("vectors-*")).stat().st_size < rows.nbytes / 3.5
-    assert np.array_equal(once.row_of_bucket, buckets) and not once.rows[0].any()
-    assert (np.linalg.norm(once.rows - rows, axis=1) <= 0.04 * np.linalg.norm(rows, axis=1)).all()
+    assert np.array_equal(once.row_of_bucket, buckets) and not once.rows[:1].any()
+    assert (np.linalg.norm(once.rows[:] - rows, axis=1) <= 0.04 * np.linalg.norm(rows, axis=1)).all()
     twice = load(replace(model, subwords=once).save(tmp_path / "twice")).subwords
-    assert np.allclose(twice.rows, once.rows, rtol=1e-6, atol=0)
+    assert np.allclose(twice.rows[:], once.rows[:], rtol=1e-6, atol=0)
 
 
 @given(

@@ -43,5 +43,5 @@ def print_outcome(outcome: Outcome, as_json: bool = False) -> None:
     if as_json:
         print_json(outcome.scores)
     else:
-        show(unigraphy.Leaderboard(outcome.measured.leaderboard).sections())
+        show(unigraphy.Evaluation(outcome.measured).sections())
     raise_failures(outcome.failures)

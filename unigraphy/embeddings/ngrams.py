@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 END = ord("\n")
-WORTH_COMPILING = 2000  # bytes or n-grams, in all
+WORTH_COMPILING = 30_000  # bytes or n-grams, in all
 
 
 class _Loop:
-    """Runs as Python for a query or two, which take less time than importing numba does."""
+    """Runs as Python for a query and its candidates, which take less time than importing numba does."""
 
     def __init__(self, function: Callable) -> None:
         self._function, self._done = function, 0

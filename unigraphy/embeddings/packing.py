@@ -1,14 +1,29 @@
 """Large tensors in under six bits a number: a row is rounded to whole steps of its own, and compressed."""
 
+from compression import zstd
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 STEPS = 40
 """From zero to a row's largest number. A row keeps a cosine of about 0.9995 with what it was."""
 SMALLEST = 1 << 20  # numbers; a smaller tensor is stored as it is
 PACKED, SCALES, SHAPE = ":zstd", ":scales", ":shape"
+
+
+@dataclass(frozen=True)
+class Rounded:
+    """A matrix that stays at a byte a number in memory, and gives its rows as float32."""
+
+    steps: np.ndarray
+    scales: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> np.ndarray:
+        return self.steps[rows] * self.scales[rows, None]
 
 
 def pack(tensors: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -23,7 +38,7 @@ def pack(tensors: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
             steps = tensor / np.where(scales > 0, scales, 1)[:, None]
             tensor, packed[name + SCALES] = np.rint(steps, out=steps).astype(np.int8), scales
         packed[name + SHAPE] = np.array(tensor.shape)
-        packed[name + PACKED] = np.frombuffer(pa.compress(np.ascontiguousarray(tensor), "zstd"), np.uint8)
+        packed[name + PACKED] = np.frombuffer(zstd.compress(tensor.tobytes(), 1), np.uint8)
     return packed
 
 
@@ -32,7 +47,7 @@ def unpack(packed: dict[str, Any]) -> dict[str, Any]:
     for name in (name.removesuffix(PACKED) for name in packed if name.endswith(PACKED)):
         scales, shape = packed.get(name + SCALES), packed[name + SHAPE]
         kind = np.dtype(np.int32 if scales is None else np.int8)
-        content = pa.decompress(packed[name + PACKED], int(shape.prod()) * kind.itemsize, "zstd")
+        content = zstd.ZstdDecompressor().decompress(packed[name + PACKED], int(shape.prod()) * kind.itemsize)
         numbers = np.frombuffer(content, kind).reshape(shape)
-        tensors[name] = numbers if scales is None else numbers * scales[:, None]
+        tensors[name] = numbers if scales is None else Rounded(numbers, scales)
     return tensors

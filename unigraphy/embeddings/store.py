@@ -1,6 +1,7 @@
 """A model as a folder of safetensors and JSON. docs/formats.md describes it."""
 
 import json
+from compression.zstd import ZstdError
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -77,7 +78,7 @@ def save(model: Model, folder: Location, key: str, seconds: dict[str, float]) ->
 
 def _tensors(model: Model) -> dict[str, Any]:
     tensors = {"vectors": model.vectors, "counts": model.counts, "fingerprints": model.fingerprints}
-    return tensors | {name: getattr(model.subwords, name) for name in SUBWORD_TENSORS if model.subwords}
+    return tensors | {name: getattr(model.subwords, name)[:] for name in SUBWORD_TENSORS if model.subwords}
 
 
 def _words(model: Model) -> dict[str, Any]:
@@ -129,10 +130,10 @@ def load(where: PathLike, revision: str | None = None) -> Model:
             )
         model = _model(settings, manifest.profile, words, tensors)
         model = replace(model, respelling=Respelling(**words.get("respelling", {})))
-        for rows in [model.vectors, model.subwords.rows] if model.subwords else [model.vectors]:
-            if not manifest.digests and rows.size and not -LARGEST < rows.min() <= rows.max() < LARGEST:
+        for rows in [] if manifest.digests else [model.vectors, tensors.get("rows", model.vectors)]:
+            if rows.size and not -LARGEST < rows.min() <= rows.max() < LARGEST:
                 raise ValueError(f"{tensor_file.name} holds numbers that no training gives")
-    except (SafetensorError, ValueError, KeyError, TypeError, AttributeError) as error:
+    except (SafetensorError, ZstdError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(f"{folder} is damaged, or is not safetensors and JSON: {error}") from None
     model = replace(model, passages=passages, sources=manifest.sources, translations=translations)
     vars(model)["key"] = content_key(manifest.key, manifest.digests)  # several threads give other vectors
@@ -147,7 +148,9 @@ def _model(
     if settings.has(SUBWORDS):
         parts = (tensors[prefix + name] for name in SUBWORD_TENSORS)
         subwords = Subwords(settings.min_ngram, settings.max_ngram, *parts)
-    counts, vectors, fingerprints = (tensors[prefix + name] for name in ("counts", "vectors", "fingerprints"))
+    counts, vectors, fingerprints = (
+        tensors[prefix + name][:] for name in ("counts", "vectors", "fingerprints")
+    )
     forms, spellings = words["words"], words["spellings"]
     if vectors.shape != (*{len(forms), len(spellings), len(counts)}, settings.dim) or not all(spellings):
         raise ValueError("its vectors do not match its words")

@@ -7,6 +7,7 @@ import numpy as np
 
 from unigraphy.arrays import distinct
 from unigraphy.embeddings.ngrams import find_rows, hash_ngrams
+from unigraphy.embeddings.packing import Rounded
 from unigraphy.embeddings.vectors import weighted_sums
 
 MAX_BUCKETS = 2_000_000
@@ -33,7 +34,8 @@ class Subwords:
     """The row of each hash bucket, or -1 if no n-gram fell into it."""
     hashes: np.ndarray
     """The whole hashes, sorted. They tell an n-gram that was seen from one that only shares its bucket."""
-    rows: np.ndarray
+    rows: np.ndarray | Rounded
+    """Index it for float32: `rows[:]` is all of them."""
 
     def __post_init__(self) -> None:
         """Compiled code checks no index."""
@@ -43,7 +45,10 @@ class Subwords:
     def vectors(self, words: Sequence[str]) -> np.ndarray:
         """The mean of each unseen word's rows; zeros if none of its n-grams was seen."""
         owners, rows, sizes = self.entries(words)
-        return weighted_sums(self.rows, rows, 1 / sizes[owners], np.bincount(owners, minlength=len(words)))
+        used, places = np.unique(rows, return_inverse=True)
+        return weighted_sums(
+            self.rows[used], places, 1 / sizes[owners], np.bincount(owners, minlength=len(words))
+        )
 
     def entries(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The word and the row of each n-gram that has one, by word, and how many n-grams each word has."""

@@ -50,6 +50,7 @@ class Names:
             for setting, value in values.items():
                 seen[setting].add(repr(value))
         self._varying = {setting for setting, found in seen.items() if len(found) > 1} - {"seed"}
+        self._names_forms = len(seen["form"] - {repr(RAW)}) > 1
         unnamed = {name: values for name, values in ours.items() if name == Settings(**values).name}
         others = [*dict.fromkeys(row.model for row in rows if row.model not in unnamed)]
         short = distinct([*others, *map(self.describe, unnamed.values())])
@@ -62,7 +63,11 @@ class Names:
     def describe(self, values: Values, without: Collection[str] = ()) -> str:
         shown = [setting for setting in values if setting in self._varying and setting not in without]
         head = [algorithm(values)] * ("model" not in without) + [f"{values['dim']}D"] * ("dim" in shown)
-        details = (_phrase(values, setting) for setting in shown if setting not in (*ALGORITHM, "dim"))
+        details = (
+            _phrase(values, setting, self._names_forms)
+            for setting in shown
+            if setting not in (*ALGORITHM, "dim")
+        )
         return ", ".join(filter(None, [" ".join(head), *details]))
 
     def on(self, leaderboard: Sequence[LeaderboardRow]) -> list[LeaderboardRow]:
@@ -75,10 +80,10 @@ class Names:
         return pair.model_copy(update={"model": self[pair.model], "other": self[pair.other]})
 
 
-def _phrase(values: Values, setting: str) -> str:
+def _phrase(values: Values, setting: str, names_forms: bool) -> str:
     value, words = values[setting], setting.replace("_", " ")
     if setting == "form":
-        return "raw" if value == RAW else "unified" if value == "unigraphy" else f"unified ({value})"
+        return "raw" if value == RAW else f"unified ({value})" if names_forms else "unified"
     if setting == "recipe":
         return "best recipe" if value == "best" else ""
     if has_default(values, setting):

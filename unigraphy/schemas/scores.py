@@ -84,12 +84,10 @@ class Effect(Difference):
     @property
     def finding(self) -> str:
         """The effect of unifying, in plain words."""
-        whose = (
-            "Unifying the spelling" if self.setting == "form" else "Our normalizer, before others' models,"
-        )
+        whose = "Unifying" if self.setting == "form" else "Our normalizer, before others' models,"
         outcome = "helped" if self.low > 0 else "hurt" if self.high < 0 else "made no clear difference"
         return (
-            f"{whose} {outcome} on {self.benchmark}: {self.difference:+.3f} with `{self.model}` "
+            f"{whose} {outcome} on {self.benchmark}: {self.difference:+.3f} in the {self.model} spelling "
             f"(95% interval {self.low:+.3f} to {self.high:+.3f}). The score rose in "
             f"{sum(pair.difference > 0 for pair in self.pairs)} of {len(self.pairs)} pairs of models."
         )

@@ -49,13 +49,14 @@ def _input_rows(model: Model) -> Iterator[np.ndarray]:
     if not (subwords := model.subwords):
         yield model.vectors
         return
+    matrix = subwords.rows[:]
     for start in range(0, len(model.forms), ROWS_AT_ONCE):
         words = model.forms[start : start + ROWS_AT_ONCE]
         owners, hashes = ngram_hashes(words, subwords.shortest, subwords.longest)
         rows = subwords.row_of_bucket[hashes[np.argsort(owners, kind="stable")] % len(subwords.row_of_bucket)]
         sizes = np.bincount(owners, minlength=len(words))
-        from_ngrams = weighted_sums(subwords.rows, rows.clip(0), rows >= 0, sizes)
+        from_ngrams = weighted_sums(matrix, rows.clip(0), rows >= 0, sizes)
         yield (sizes[:, None] + 1) * model.vectors[start : start + ROWS_AT_ONCE] - from_ngrams
     for start in range(0, len(subwords.row_of_bucket), ROWS_AT_ONCE):
         rows = subwords.row_of_bucket[start : start + ROWS_AT_ONCE]
-        yield subwords.rows[rows] * (rows >= 0)[:, None]
+        yield matrix[rows] * (rows >= 0)[:, None]

@@ -69,7 +69,7 @@ class Terms:
         terms = cls(device, Bags(*map(device.upload, bags)), device.upload(rows), weights)
         for side in sides:
             if side.model.subwords:
-                terms.rows[side.ngram_rows, :dim] = device.upload(side.model.subwords.rows)
+                terms.rows[side.ngram_rows, :dim] = device.upload(side.model.subwords.rows[:])
             words = device.upload(side.words)
             # A word's own row is what its vector has beside its n-grams.
             own = device.upload(side.model.vectors) - terms.vectors(words)[:, :dim]

@@ -24,5 +24,5 @@ def whiten(model: Model) -> Model:
     scales = (np.maximum(variances, 0) / max(variances[-1], 1e-30) + 1e-4) ** -WHITENING
     scales /= np.linalg.norm((sample[:TYPICAL] - mean) @ axes * scales, axis=1).mean() or 1
     centre, matrix = mean.astype(np.float32), (axes * scales).astype(np.float32)
-    subwords = model.subwords and replace(model.subwords, rows=(model.subwords.rows - centre) @ matrix)
+    subwords = model.subwords and replace(model.subwords, rows=(model.subwords.rows[:] - centre) @ matrix)
     return replace(model, vectors=(model.vectors - centre) @ matrix, subwords=subwords)
