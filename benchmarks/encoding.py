@@ -23,7 +23,7 @@ def seconds(encode: Callable[[Sequence[str]], object], texts: Sequence[str]) -> 
 
 
 def compare(folder: Path, peer: object, static: StaticModel, name: str, texts: Sequence[str]) -> list[str]:
-    """Each run has a model that was just loaded, and has met none of the texts' words."""
+    """Each run has a model that was just loaded and has set itself up, but met none of the texts' words."""
 
     def fresh() -> unigraphy.Model:
         model = unigraphy.load(folder)
@@ -36,9 +36,7 @@ def compare(folder: Path, peer: object, static: StaticModel, name: str, texts: S
     theirs = min(seconds(singly(peer.get_sentence_vector), texts) for _ in range(3))
     batch = min(seconds(fresh().encode, texts) for _ in range(3))
     single = min(seconds(singly(fresh().encode), texts) for _ in range(3))
-    (model := fresh()).encode(texts)
-    again = seconds(singly(model.encode), texts)
-    ratios = (f"{theirs / ours:.1f}" for ours in (batch, single, again))
+    ratios = (f"{theirs / ours:.1f}" for ours in (batch, single))
     in_batches = min(seconds(static.encode, texts) for _ in range(3))
     return [name, f"{len(texts):,}", f"{1e6 * theirs / len(texts):.0f}", *ratios, f"{in_batches / batch:.1f}"]
 
@@ -70,7 +68,6 @@ def main() -> None:
             "fastText, µs each",
             "A batch, times as fast",
             "Singly",
-            "Singly, again",
             "A batch, times as fast as model2vec",
         ]
         print_table(headings, (compare(folder, peer, static, *own) for own in texts.items()))
