@@ -66,8 +66,8 @@ def test_three_commands_give_a_model_that_takes_any_spelling(cli, tmp_path):
 
 
 def test_a_corrected_sheet_has_the_last_word(tmp_path):
-    first = unigraphy.learn_profile(texts(tmp_path), tmp_path / "first", standard="school.txt")
-    with (first / "variants.csv").open(encoding="utf-8-sig") as stream:
+    unigraphy.learn_profile(texts(tmp_path), tmp_path / "first", standard="school.txt")
+    with (tmp_path / "first/variants.csv").open(encoding="utf-8-sig") as stream:
         found = next(csv.DictReader(stream))
     assert found["rules give"] == found["standard"] != found["variant"]
     rows = ["Variant;Standard;Same", f"{found['variant']};{found['standard']};NO", "Xpo;kristo;sí", "a;b;"]
