@@ -26,8 +26,8 @@ test-windows: .venv/.dev
 test-lowest: | $(BIN)/uv
 	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install -q --python .venv/lowest --resolution lowest-direct -e .
-	$(BIN)/uv pip install -q --python .venv/lowest fpdf2 hypothesis odfdo praatio pympi-ling pysubs2 pytest python-docx
-	.venv/lowest/bin/pytest $(CORE_TESTS)
+	$(BIN)/uv pip install -q --python .venv/lowest fpdf2 hypothesis odfdo praatio pympi-ling pysubs2 pytest python-docx faker pytest-xdist
+	.venv/lowest/bin/pytest -n 2 --dist loadgroup $(CORE_TESTS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
