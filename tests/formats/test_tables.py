@@ -90,4 +90,4 @@ def test_parquet_with_lists_and_structs(tmp_path):
     pq.write_table(pa.Table.from_pylist(rows), tmp_path / "a.parquet")
     (row,) = build_corpus(tmp_path / "a.parquet").table().to_pylist()
     assert (row["text"], row["tokens"], row["a.b"]) == ("in atl", '["in", "atl"]', "c")
-    assert row["meta"] == '{"text": "x", "page": 3}'
+    assert json.loads(row["meta"]) == {"text": "x", "page": 3}
