@@ -1,7 +1,5 @@
 """`encode` beside fastText and model2vec, and `similar`, on the Nahuatl corpus's model."""
 
-import csv
-import gzip
 import os
 import tempfile
 import time
@@ -46,8 +44,7 @@ def main() -> None:
     parser.add_argument("--model", type=Path, help="one that is trained already")
     options = parser.parse_args()
     print_machine()
-    with gzip.open(options.data / "benchmarks/nah-verses.tsv.gz", "rt", encoding="utf-8") as stream:
-        verses = [row["text"] for row in csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)]
+    verses = [row["text"] for row in corpora.table(options.data / "benchmarks/nah-verses.tsv.gz")]
     with tempfile.TemporaryDirectory() as work:
         folder = options.model or Path(work, "model")
         if not options.model:

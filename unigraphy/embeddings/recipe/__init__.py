@@ -1,4 +1,4 @@
-"""What `--recipe best` does to the textbook vectors. docs/models.md shows what each step adds."""
+"""What `--recipe best` does to the textbook vectors. docs/models.md describes each step."""
 
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.recipe.alignment import align
