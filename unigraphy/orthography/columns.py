@@ -1,13 +1,13 @@
 """The tokenizer and the rules over Arrow columns.
 
-Arrow cuts the texts at their spaces and finds the distinct pieces. Python sees each piece once,
-and Arrow puts the results back in place.
+Arrow cuts the texts at their spaces and finds the distinct pieces. Python sees only those that the
+process has not met before, and Arrow puts the results back in place.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from string import ascii_letters
 
 import numpy as np
 import pyarrow as pa
@@ -15,75 +15,110 @@ import pyarrow.compute as pc
 import regex
 import xxhash
 
+from unigraphy.orthography.lookups import lookup
 from unigraphy.orthography.normalizer import COMMENT, FOLD, Normalizer, shared_normalizer
-from unigraphy.orthography.tokenizer import QUOTES, Tokenizer, mark_quotes
+from unigraphy.orthography.tokenizer import CLOSING, QUOTES, STOPS, Tokenizer, mark_quotes
 from unigraphy.schemas.profile import Profile
 
-_CUT = "\ufdd1"  # follows a space that we put in; Unicode reserves it for such use
 _NOT_IN_KEY = regex.compile(r"[^\p{L}\p{M}\p{N}]")
 
 
 @dataclass(frozen=True)
 class Words:
-    """The words of a column. Row i is `types[ids[offsets[i] : offsets[i + 1]]]`."""
+    """The words of a column. Row i is `distinct[ids[offsets[i] : offsets[i + 1]]]`."""
 
-    types: list[str]
+    distinct: pa.Array
     ids: np.ndarray
     offsets: np.ndarray
+
+    @cached_property
+    def types(self) -> list[str]:
+        return self.distinct.to_pylist()
 
     def rows(self) -> np.ndarray:
         """The row of each word."""
         return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
 
-    def keys(self, folder: Normalizer) -> pa.Array:
-        """Each row's folded letters and the numbers, without spaces or punctuation."""
-        letters = [form if form.isalpha() else _in_key(form) for form in folder.forms(self.types)]
-        rows = pa.LargeListArray.from_arrays(self.offsets, pa.array(letters, pa.string()).take(self.ids))
-        return pc.binary_join(rows, "")
+    def forms(self, normalizer: Normalizer) -> pa.Array:
+        """What `normalizer.forms` gives for the distinct words."""
+        return lookup(normalizer.compute_forms)(self.distinct)
+
+    def keys(self, folded: pa.Array) -> pa.Array:
+        """Each row's letters and numbers, without spaces or punctuation, from the words' `folded` forms."""
+        letters = _beyond(folded, pc.ascii_is_alpha(folded), _in_key)
+        return pc.binary_join(pa.LargeListArray.from_arrays(self.offsets, letters.take(self.ids)), "")
 
 
 class Column:
-    """Texts, tokenized once for every use."""
+    """Texts, tokenized once for every use.
+
+    A plain piece is ASCII letters, perhaps before a stop. Any other goes through the tokenizer.
+    """
 
     def __init__(self, texts: pa.Array | pa.ChunkedArray, tokenizer: Tokenizer) -> None:
         if isinstance(texts, pa.ChunkedArray):
             texts = texts.combine_chunks()
         self.texts = texts.fill_null("")
-        quoted = pc.match_substring_regex(self.texts, f"[{QUOTES}]")
-        marked = pa.array(map(mark_quotes, self.texts.filter(quoted).to_pylist()), self.texts.type)
-        texts = pc.replace_with_mask(self.texts, quoted, marked)
-        for mark in ",.":  # so that `atl,` and `atl.` are not two more pieces
-            texts = pc.replace_substring(texts, f"{mark} ", f" {_CUT}{mark} ")
-        rows = pc.split_pattern(texts, " ")
+        is_unquoted = pc.invert(pc.match_substring_regex(self.texts, f"[{QUOTES}]"))
+        rows = pc.split_pattern(_beyond(self.texts, is_unquoted, mark_quotes), " ")
         pieces = rows.flatten().dictionary_encode()
-        is_plain = pc.utf8_is_alpha(pieces.dictionary)  # such a piece is one word
-        self._plain: list[str] = pieces.dictionary.filter(is_plain).to_pylist()
-        self._others: list[str] = pieces.dictionary.filter(pc.invert(is_plain)).to_pylist()
-        places = pc.sort_indices(pc.sort_indices(pc.invert(is_plain))).cast(pa.int32())
+        bare = pc.ascii_rtrim(pieces.dictionary, STOPS)
+        is_plain = pc.ascii_is_alpha(bare)
+        is_other = pc.invert(is_plain)
+        self._stops = pc.ascii_ltrim(pieces.dictionary.filter(is_plain), ascii_letters)
+        self._others = pieces.dictionary.filter(is_other)
+        places = pc.inverse_permutation(pc.sort_indices(is_other).cast(pa.int32()))  # the plain come first
         self._offsets, self._ids = rows.offsets, places.take(pieces.indices)
-        self._tokenizer = tokenizer
+
+        self._parts = lookup(tokenizer.split_each, pa.list_(pa.string()))(self._others)
+        starts = self._parts.offsets.to_numpy()
+        self._is_word = (np.arange(starts[-1]) - np.repeat(starts[:-1], np.diff(starts))) % 2 == 1
+        written = [bare.filter(is_plain), self._parts.values.filter(self._is_word)]
+        self._written = pa.concat_arrays(written).dictionary_encode()
 
     def normalized(self, normalizer: Normalizer) -> pa.Array:
         """What `normalizer.normalize` gives for each text."""
-        others = normalizer.respell_marked(" ".join(self._others)).split(" ") if self._others else []
-        pieces = pa.array(normalizer.respell(self._plain) + others, pa.string())
+        respelt = lookup(normalizer.compute_respelt)(self._written.dictionary).take(self._written.indices)
+        plain = pc.binary_join_element_wise(respelt[: len(self._stops)], self._stops, "")
+        parts = pc.replace_with_mask(self._parts.values, pa.array(self._is_word), respelt[len(plain) :])
+        others = pc.binary_join(pa.ListArray.from_arrays(self._parts.offsets, parts), "")
+        pieces = pa.concat_arrays([plain, pc.replace_substring(others, CLOSING, "")])
         rows = pc.binary_join(pa.ListArray.from_arrays(self._offsets, pieces.take(self._ids)), " ")
-        joined = pc.replace_substring(rows, f" {_CUT}", "")
-        return pc.if_else(pc.starts_with(self.texts, COMMENT), self.texts, joined)
+        is_comment = pc.starts_with(self.texts, COMMENT)
+        return pc.if_else(is_comment, self.texts, rows) if is_comment.true_count else rows
 
     @cached_property
     def words(self) -> Words:
         """The words as written, in lower case."""
-        by_piece = [self._tokenizer.words(piece) for piece in self._others]
-        found = map(str.lower, chain(self._plain, *by_piece))
-        types = pa.array(found, pa.string()).dictionary_encode()
-        ends = np.cumsum([0, *[1] * len(self._plain), *map(len, by_piece)])
-        pieces = pa.LargeListArray.from_arrays(ends, types.indices).take(self._ids)
+        written = self._written.dictionary
+        types = _beyond(pc.ascii_lower(written), pc.string_is_ascii(written), str.lower).dictionary_encode()
+        counts = np.append(np.ones(len(self._stops), int), np.diff(self._parts.offsets) // 2)
+        ends, ids = np.append(0, np.cumsum(counts)), types.indices.take(self._written.indices)
+        pieces = pa.LargeListArray.from_arrays(ends, ids).take(self._ids)
         offsets = pieces.offsets.to_numpy()[self._offsets.to_numpy()]
-        return Words(types.dictionary.to_pylist(), pieces.flatten().to_numpy(), offsets)
+        return Words(types.dictionary, pieces.flatten().to_numpy(), offsets)
+
+    def have_piece(self, pattern: str) -> np.ndarray:
+        """Whether each text has a piece with this pattern. A plain piece's letters are not searched."""
+        matches = pc.match_substring_regex(pa.concat_arrays([self._stops, self._others]), pattern)
+        found = np.zeros(len(self.texts), bool)
+        tokens = pc.indices_nonzero(matches.take(self._ids)).cast(pa.int32())
+        found[np.searchsorted(self._offsets, tokens, "right") - 1] = True
+        return found
+
+
+def _beyond(strings: pa.Array, is_done: pa.Array, finish: Callable[[str], str]) -> pa.Array:
+    """Python finishes the strings that Arrow could not."""
+    if not is_done.false_count:
+        return strings
+    is_left = pc.invert(is_done)
+    finished = pa.array([*map(finish, strings.filter(is_left).to_pylist())], strings.type)
+    return pc.replace_with_mask(strings, is_left, finished)
 
 
 def _in_key(form: str) -> str:
+    if form.isalpha():
+        return form
     return _NOT_IN_KEY.sub("", form) + "." * form[-1].isdigit()  # 1 23 is not 12 3
 
 
@@ -96,7 +131,8 @@ def digests(keys: pa.Array) -> np.ndarray:
 def fingerprints(texts: Sequence[str], profile: Profile) -> np.ndarray:
     """What a corpus's `fingerprint` column would hold for these texts."""
     folder = shared_normalizer(profile, FOLD)
-    return digests(Column(pa.array(texts, pa.string()), folder.tokenizer).words.keys(folder))[:, 0]
+    words = Column(pa.array(texts, pa.string()), folder.tokenizer).words
+    return digests(words.keys(words.forms(folder)))[:, 0]
 
 
 def normalize_lines(text: str, normalizer: Normalizer) -> list[str]:

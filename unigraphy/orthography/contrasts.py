@@ -58,8 +58,8 @@ class Contrasting(Normalizer):
         self._sounds = [sound.lower() for sound in profile.contrasts] if to == FOLD else []
         self._apart = {form for sound in self._sounds for form in forms if sound in form}
 
-    def _model_forms(self, words: Sequence[str]) -> list[str]:
-        forms = super()._model_forms(words)
+    def compute_forms(self, words: Sequence[str]) -> list[str]:
+        forms = super().compute_forms(words)
         if not self._apart:
             return forms
         places = [
@@ -81,6 +81,6 @@ class Contrasting(Normalizer):
     def _merged(self) -> set[str]:
         merged = self._apart
         for sound in self._sounds:
-            (folded,) = super()._model_forms([sound])
+            (folded,) = super().compute_forms([sound])
             merged = {form.replace(sound, folded) for form in merged}
         return merged

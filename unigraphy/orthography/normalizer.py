@@ -69,11 +69,11 @@ class Normalizer:
 
     def respell(self, words: Sequence[str]) -> list[str]:
         """Each word in the target spelling, in its own case."""
-        return remembering(self._respelt, self._respell, words)
+        return remembering(self._respelt, self.compute_respelt, words)
 
     def forms(self, words: Sequence[str]) -> list[str]:
         """Each word as models know it: in lower case, then in the target spelling."""
-        return remembering(self._forms, self._model_forms, words)
+        return remembering(self._forms, self.compute_forms, words)
 
     def remember(self, forms: Iterable[tuple[str, str]]) -> None:
         """Words whose `forms` are known already."""
@@ -105,7 +105,8 @@ class Normalizer:
         reading = self.profile.spellings.get(spelling or "", self.profile.reading)
         return read_rules(self.profile, (*([] if self.target.as_printed else reading), *self.target.rules))
 
-    def _respell(self, words: Sequence[str]) -> list[str]:
+    def compute_respelt(self, words: Sequence[str]) -> list[str]:
+        """`respell` without its memory."""
         words = composed(words)
         lower = list(map(str.lower, words))
         respelt = [
@@ -114,12 +115,13 @@ class Normalizer:
         ]
         for at, word in enumerate(words) if self._protects and ":" in "".join(words) else []:
             if colon := self.loans.colon_after_loan(word):
-                respelt[at] = word[: colon + 1] + self._respell([word[colon + 1 :]])[0]
+                respelt[at] = word[: colon + 1] + self.compute_respelt([word[colon + 1 :]])[0]
         return respelt
 
-    def _model_forms(self, words: Sequence[str]) -> list[str]:
-        """Where only the apostrophes that Unicode calls letters can end a word, `fold` drops them there."""
+    def compute_forms(self, words: Sequence[str]) -> list[str]:
+        """`forms` without its memory."""
         words = rules.plain([*map(str.lower, words)])
+        # Where only the apostrophes that Unicode calls letters can end a word, `fold` drops them there.
         if self.to == FOLD and self.profile.apostrophe == "joiner":
             words = [word.strip("'") or word for word in words]
         return self._convert(words)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from unigraphy.orthography.contrasts import Contrasting
-from unigraphy.orthography.normalizer import FOLD, UNCHANGED, Normalizer, remembering, shared_normalizer
+from unigraphy.orthography.normalizer import FOLD, UNCHANGED, Normalizer, shared_normalizer
 from unigraphy.schemas.profile import Profile
 
 if TYPE_CHECKING:  # a model without a learned normalizer need not import one
@@ -63,17 +63,13 @@ class _Correcting(Contrasting):
     def __init__(self, profile: Profile, to: str, respelling: Respelling, known: Collection[str]) -> None:
         super().__init__(profile, to, known)
         self._respelling, self._is_known = respelling, known.__contains__
-        self._corrected: dict[str, str] = {}
 
-    def forms(self, words: Sequence[str]) -> list[str]:
-        return remembering(self._corrected, self._correct, words)
-
-    def _correct(self, words: Sequence[str]) -> list[str]:
-        forms = super().forms(words)
+    def compute_forms(self, words: Sequence[str]) -> list[str]:
+        forms = super().compute_forms(words)
         unknown = [at for at, form in enumerate(forms) if not self._is_known(form)]
         for at, made in zip(
             unknown, self._respelling.corrections([words[at] for at in unknown]), strict=True
         ):
-            candidates = super().forms([word for word in made if " " not in word])
+            candidates = super().compute_forms([word for word in made if " " not in word])
             forms[at] = next(filter(self._is_known, candidates), next(iter(candidates), forms[at]))
         return forms

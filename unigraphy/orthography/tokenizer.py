@@ -13,6 +13,8 @@ QUOTES = "'‘"
 """Only a text with one of these can hold a closing quote that looks like an apostrophe."""
 CLOSING = "\ufdd0"
 """Stands before a closing quote while a text is in our hands. Unicode reserves it for such use."""
+STOPS = ",.;:?!"
+"""No word ends in one of these."""
 
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 _QUOTATION = regex.compile(
@@ -58,6 +60,9 @@ class Tokenizer:
     def split(self, text: str) -> list[str]:
         """Gaps and words by turns, from a gap to a gap. The text's quotes must be marked."""
         return self._word.split(text)
+
+    def split_each(self, texts: Sequence[str]) -> list[list[str]]:
+        return [["", text, ""] if text.isalpha() else self._word.split(text) for text in texts]
 
     def words(self, text: str) -> list[str]:
         return [text] if text.isalpha() else self._word.findall(mark_quotes(text))

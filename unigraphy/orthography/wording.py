@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from unigraphy.orthography import rules
-from unigraphy.orthography.normalizer import FOLD, composed, read_rules, remembering, shared_normalizer
+from unigraphy.orthography.normalizer import FOLD, composed, read_rules, shared_normalizer
 from unigraphy.orthography.patterns import word_pattern
 from unigraphy.orthography.tokenizer import numerals_and_addresses
 from unigraphy.schemas.profile import Profile, Target
@@ -30,20 +30,15 @@ class Wording:
         self._respellings = read_rules(profile, tuple(profile.duplicates.long_rows))
         self._folder = shared_normalizer(profile, FOLD)
         self._decisive = re.compile("|".join(word_pattern(word, self._folder) for word in profile.decisive))
-        self._strict: dict[str, str] = {}
-        self._lenient: dict[str, str] = {}
         self.particles = self.lenient([word.lower() for word in profile.duplicates.particles])
         """The lenient forms of the words that a long row can gain or lose and still say the same."""
 
     def strict(self, words: Sequence[str]) -> list[str]:
         """For short rows, where one sound or one mark of length can be all that tells two apart."""
-        return remembering(self._strict, lambda new: self._read(_plain(new)), words)
+        return self._read(_plain(words))
 
     def lenient(self, words: Sequence[str]) -> list[str]:
         """For long rows. The ways to write a loan or a name, such as Juan and Hwan, give one form."""
-        return remembering(self._lenient, self._read_leniently, words)
-
-    def _read_leniently(self, words: list[str]) -> list[str]:
         words = _plain(words)
         respelt = rules.apply(self._respellings, words)
         untouched = numerals_and_addresses(words)
@@ -65,7 +60,7 @@ class Wording:
         return forms
 
 
-def _plain(words: list[str]) -> list[str]:
+def _plain(words: Sequence[str]) -> list[str]:
     return [word if word.isalpha() else word.translate(_NO_BRACKETS) for word in rules.plain(composed(words))]
 
 

@@ -105,7 +105,7 @@ def words_of(texts: pa.ChunkedArray, profile: Profile) -> Words:
     normalizer = Normalizer(profile, FOLD)
     found = Column(texts, normalizer.tokenizer).words
     types, places = numbered(normalizer.forms(found.types))
-    return Words(types, places[found.ids], found.offsets)
+    return Words(pa.array(types, pa.string()), places[found.ids], found.offsets)
 
 
 def incidence(rows: np.ndarray, columns: np.ndarray, shape: Sequence[int]) -> csr_array:

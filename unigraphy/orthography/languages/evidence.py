@@ -79,6 +79,7 @@ class Judge:
         own = {*self._own.akin, *(KNOWN.get(code, code) for code in profile.languages)}
         self._others = [UNKNOWN, *(code for code in KNOWN.values() if code not in own)]
         self._lenders = [code for code in LENDERS if code not in own]
+        self._margin = cache(lambda gram: known_model(UNKNOWN)[gram] - self._own[gram])
         self._nativeness = lru_cache(MOST_REMEMBERED)(self._weigh_native)
         self._word = lru_cache(MOST_REMEMBERED)(self._weigh)
         self._costs = lru_cache(MOST_REMEMBERED)(self._weigh_others)
@@ -139,7 +140,7 @@ class Judge:
 
     def _weigh_native(self, word: str) -> float:
         grams = word_ngrams(word)
-        bits = _clipped(_pooled(grams) - self._own.cost(grams), CLEAR, CLEAR)
+        bits = _clipped(sum(map(self._margin, grams)) - POOLED_BONUS * len(grams), CLEAR, CLEAR)
         return bits if word == word.lower() else min(0, bits * NAME_WEIGHT)
 
     def _weigh(self, word: str) -> _Word:

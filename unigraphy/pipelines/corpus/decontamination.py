@@ -27,7 +27,7 @@ MOST_CANDIDATES = 16  # of the benchmarks' texts in one bucket
 def write_benchmark_keys(texts: Sequence[str], profile: Profile, out: Location) -> None:
     folder = shared_normalizer(profile, FOLD)
     words = Column(pa.array(texts, pa.string()), folder.tokenizer).words
-    keys = words.keys(folder)
+    keys = words.keys(words.forms(folder))
     is_sentence = np.diff(words.offsets) >= SENTENCE_WORDS
     write_arrow(pa.table({"key": keys, "fingerprint": digests(keys)[:, 0], "is_sentence": is_sentence}), out)
 

@@ -6,7 +6,8 @@ import pyarrow.compute as pc
 import regex
 
 from unigraphy.formats.registry import PLACE_COLUMNS
-from unigraphy.orthography.columns import Words, digests
+from unigraphy.orthography.columns import Column, digests
+from unigraphy.orthography.lookups import lookup
 from unigraphy.orthography.wording import wording_of
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.tables import REMOVED, SENTENCE_WORDS
@@ -16,33 +17,40 @@ _SIGNS = regex.compile(r"[\p{Sm}\p{Sc}\p{So}%]|(?<=\p{N})\p{P}(?=\p{N})|(?<!\S)-
 _MAY_HAVE_SIGNS = r"[\p{Sm}\p{Sc}\p{So}%]|\pP\pN"
 
 
-def duplicate_keys(rows: pa.Table, texts: pa.Array, words: Words, profile: Profile) -> dict[str, pa.Array]:
-    """Columns for the `rows` of a shard, whose readable `texts` have these `words`.
+def duplicate_keys(rows: pa.Table, column: Column, profile: Profile) -> dict[str, pa.Array]:
+    """Columns for the `rows` of a shard, whose readable texts are the `column`.
 
     - `wording`: the row's sounds and meaningful signs, without spaces.
     - `exact`: a hash of that and, for a short row, of its glosses. Rows that share it are copies.
     - `loose`: a hash of the wording alone for a short row, and without its particles for a long one.
     - `is_short` and `has_gloss`: what decides whether sharing `loose` is enough.
     """
-    wording, is_short = wording_of(profile), np.diff(words.offsets) < SENTENCE_WORDS
+    words, wording = column.words, wording_of(profile)
+    lengths = np.diff(words.offsets)
+    is_short = lengths < SENTENCE_WORDS
     # A word type has two forms, and only those that occur are computed.
-    slots = words.ids + len(words.types) * np.repeat(is_short, np.diff(words.offsets))
-    is_used = np.bincount(slots, minlength=2 * len(words.types)).reshape(2, -1) > 0
-    in_long, in_short = ([words.types[at] for at in np.flatnonzero(used).tolist()] for used in is_used)
-    lenient, strict = (
-        pa.array(wording.lenient(in_long), pa.string()),
-        pa.array(wording.strict(in_short), pa.string()),
-    )
-    substance = pc.if_else(pc.is_in(lenient, pa.array(wording.particles, pa.string())), "", lenient)
-    places, signs = (np.cumsum(is_used) - 1)[slots], _signs(texts)
+    slots = words.ids + np.repeat(is_short * np.int32(len(words.distinct)), lengths)
+    is_used = np.zeros(2 * len(words.distinct), bool)
+    is_used[slots] = True
+    in_long, in_short = map(words.distinct.filter, is_used.reshape(2, -1))
+    lenient, strict = lookup(wording.lenient)(in_long), lookup(wording.strict)(in_short)
+    places = pa.LargeListArray.from_arrays(words.offsets, (np.cumsum(is_used, dtype=np.int32) - 1)[slots])
+    signs, glosses = _signs(column), _glosses(rows, is_short)
 
-    def joined(long_forms: pa.Array) -> pa.Array:
-        forms = pa.concat_arrays([long_forms, strict]).take(places)
-        return _followed(pc.binary_join(pa.LargeListArray.from_arrays(words.offsets, forms), ""), signs)
+    def joined(long_forms: pa.Array, rows: pa.Array) -> pa.Array:
+        forms = pa.concat_arrays([long_forms, strict]).take(rows.values)
+        return pc.binary_join(pa.LargeListArray.from_arrays(rows.offsets, forms), "")
 
-    whole, glosses = joined(lenient), _glosses(rows, is_short)
+    whole = _followed(joined(lenient, places), signs)
     exact = digests(_followed(whole, glosses))
-    loose = digests(_followed(joined(substance), pc.if_else(is_short, "\nshort", "")))
+    # For a long row without a particle, the two hashes are the same.
+    is_particle = pc.is_in(lenient, pa.array(wording.particles, pa.string()))
+    differs, loose = is_short.copy(), exact.copy()
+    particles = np.flatnonzero(np.append(is_particle, np.zeros(len(strict), bool))[places.values])
+    differs[np.searchsorted(words.offsets, particles, "right") - 1] = True
+    substance = joined(pc.if_else(is_particle, "", lenient), places.filter(differs))
+    substance = _followed(substance, signs.filter(differs))
+    loose[differs] = digests(_followed(substance, pc.if_else(is_short[differs], "\nshort", "")))
     return {
         "wording": whole,
         "exact": exact[:, 0],
@@ -56,17 +64,14 @@ def duplicate_keys(rows: pa.Table, texts: pa.Array, words: Words, profile: Profi
 
 def _followed(keys: pa.Array, more: pa.Array) -> pa.Array:
     """An empty key stays empty, and so matches nothing."""
-    return pc.if_else(pc.equal(keys, ""), "", pc.binary_join_element_wise(keys, more, ""))
+    return pc.binary_join_element_wise(keys, pc.if_else(pc.equal(keys, ""), "", more), "")
 
 
-def _signs(texts: pa.Array) -> pa.Array:
-    chosen = pc.match_substring_regex(texts, _MAY_HAVE_SIGNS)
-    found = pa.array(
-        ["".join(_SIGNS.findall(text)) for text in texts.filter(chosen).to_pylist()], pa.string()
-    )
-    is_question = pc.or_(pc.match_substring(texts, "?"), pc.match_substring(texts, "¿"))
-    signs = pc.replace_with_mask(pa.repeat("", len(texts)), chosen, found)
-    return pc.binary_join_element_wise(signs, pc.if_else(is_question, "?", ""), "")
+def _signs(column: Column) -> pa.Array:
+    chosen = pa.array(column.have_piece(_MAY_HAVE_SIGNS))
+    found = ["".join(_SIGNS.findall(text)) for text in column.texts.filter(chosen).to_pylist()]
+    signs = pc.replace_with_mask(pa.repeat("", len(chosen)), chosen, pa.array(found, pa.string()))
+    return pc.binary_join_element_wise(signs, pc.if_else(column.have_piece("[?¿]"), "?", ""), "")
 
 
 def _glosses(rows: pa.Table, is_short: np.ndarray) -> pa.Array:

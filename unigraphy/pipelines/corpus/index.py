@@ -29,7 +29,7 @@ class Index:
 
     @classmethod
     def of(cls, words: Words, folder: Normalizer) -> Self:
-        types = pa.table([words.types, folder.forms(words.types)], schema=_TYPES)
+        types = pa.table([words.distinct, words.forms(folder)], schema=_TYPES)
         return cls(types, pa.LargeListArray.from_arrays(words.offsets, words.ids))
 
     @property

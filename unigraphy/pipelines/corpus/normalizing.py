@@ -65,9 +65,10 @@ def normalize_shard(bundle: Location, shard: int, profile: Profile, to: str) -> 
             corrected = Column(readable(alike, "corrected"), folder.tokenizer)
         indexes.append(Index.of(corrected.words, folder))
         normalized = pc.coalesce(alike["normalized"], corrected.normalized(normalizer))
-        folded = written.words.keys(folder)
-        columns = {"normalized": normalized, "key": folded, "fingerprint": digests(folded)[:, 0]}
-        parts.append(pa.table(columns | duplicate_keys(alike, written.texts, written.words, profile)))
+        folded = indexes[-1].types["folded"].chunk(0) if written is corrected else written.words.forms(folder)
+        keys = written.words.keys(folded)
+        columns = {"normalized": normalized, "key": keys, "fingerprint": digests(keys)[:, 0]}
+        parts.append(pa.table(columns | duplicate_keys(alike, written, profile)))
     index = Index.join(indexes)
     forms = pa.concat_tables(parts).append_column("words", index.rows)
     if len(readers) > 1:
