@@ -88,7 +88,7 @@ def edited(folder: Path, kind: str) -> list[str]:
     return [kind, f"{len(lost) / len(others):.2%}"]
 
 
-def speed(data: Path, folder: Path, python: str) -> None:
+def speed(data: Path, folder: Path, python: str | None) -> None:
     verses = corpora.verses(data)
     size = (folder / "verses.txt").write_bytes("".join(f"{verse}\n" for verse in verses).encode()) / 1e6
     (folder / "jsonl").mkdir()
@@ -99,13 +99,22 @@ def speed(data: Path, folder: Path, python: str) -> None:
     ours = [*UNIGRAPHY, "corpus", folder / "verses.txt", "--out", out, "--workers", 1]
     peer = [python, Path(__file__).with_name("datatrove_peer.py"), folder / "jsonl", out]
     seconds: dict[str, float] = {}
-    for name, command in [("datatrove", peer), *[("unigraphy", ours)] * 3]:
+    rensa = [
+        sys.executable,
+        Path(__file__).with_name("rensa_peer.py"),
+        folder / "verses.txt",
+        folder / "kept",
+    ]
+    for name, command in [
+        *[("datatrove", peer)] * bool(python),
+        *[("rensa", rensa), ("unigraphy", ours)] * 3,
+    ]:
         shutil.rmtree(out, ignore_errors=True)
         seconds[name] = min(timed(*command).cpu, seconds.get(name, float("inf")))
     print_table(
-        [f"{size:.0f} MB of verses, one core", "CPU seconds", "MB/s", "Times datatrove"],
+        [f"{size:.0f} MB of verses, one core", "CPU seconds", "MB/s", "Our speed, times its"],
         [
-            (name, f"{s:.1f}", f"{size / s:.2f}", f"{seconds['datatrove'] / s:.1f}")
+            (name, f"{s:.1f}", f"{size / s:.2f}", f"{s / seconds['unigraphy']:.2f}")
             for name, s in seconds.items()
         ],
     )
@@ -138,7 +147,7 @@ def write_sample(corpus: Corpus, file: Path, seed: int) -> None:
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--peer-python", default=sys.executable, help="a Python that has datatrove")
+    parser.add_argument("--peer-python", help="a Python that has datatrove")
     parser.add_argument("--sample", type=Path, help="write 200 removals from the Nahuatl corpus here")
     options = parser.parse_args()
     print_machine()

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import time
 from collections import Counter
+from compression import zstd
 from pathlib import Path
 
 import corpora
@@ -19,7 +20,7 @@ HEAPS_EXPONENT = 0.7  # word types grow as tokens to this power, as they do in t
 REPEATED = 0.15  # near copies for each row
 
 
-def write_texts(data: Path, folder: Path, files: int) -> list[int]:
+def write_texts(data: Path, folder: Path, files: int, compressed: bool = False) -> list[int]:
     """Words drawn as often as the Bibles use them, and new ones spliced from those."""
     counts = Counter(re.findall(r"\S+", "\n".join(corpora.verses(data))))
     words, random = np.array(list(counts), object), np.random.default_rng(0)
@@ -38,32 +39,35 @@ def write_texts(data: Path, folder: Path, files: int) -> list[int]:
         earlier += rows[::4]
         copied = random.integers(0, len(earlier), int(REPEATED * len(rows)))
         rows += [f"auh {earlier[row]}" for row in copied]
-        (folder / f"{file:03}.txt").write_text("\n".join(rows), "utf-8")
+        text = "\n".join(rows).encode()
+        (folder / f"{file:03}.txt{'.zst' * compressed}").write_bytes(
+            zstd.compress(text, 1) if compressed else text
+        )
         types.append(len(seen))
     return types
 
 
-def growth(folder: Path, types: list[int]) -> None:
+def growth(folder: Path, types: list[int], sizes: list[int]) -> None:
     rows, first = [], 0
-    for files in (len(types) // 10, len(types)):
+    for files in sizes:
         texts = sorted((folder / "texts").iterdir())[:files]
         cost = timed(*UNIGRAPHY, "corpus", *texts, "--out", folder / "out", "--workers", 1)
         seconds = unigraphy.build_corpus(texts, folder / "out").manifest.seconds
         steps = ", ".join(f"{step} {taken:.1f}" for step, taken in seconds.items())
-        first = first or cost.wall
+        first = first or cost.cpu / files
         rows.append(
             (
                 f"{files}M",
                 f"{types[files - 1]:,}",
-                f"{cost.wall:.1f}",
-                f"{cost.wall / first:.1f}",
+                f"{cost.cpu:.0f}",
+                f"{cost.cpu / files / first:.2f}",
                 f"{cost.megabytes:,.0f}",
                 steps,
             )
         )
         shutil.rmtree(folder / "out")
     print_table(
-        ["Tokens, before copies", "Word types", "Seconds, one worker", "Times", "Peak MB", "Steps"], rows
+        ["Tokens, before copies", "Word types", "CPU seconds", "For each token", "Peak MB", "Steps"], rows
     )
 
 
@@ -93,11 +97,17 @@ def idle_refresh(data: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    data = arguments(__doc__).parse_args().data
+    parser = arguments(__doc__)
+    parser.add_argument("--billion", action="store_true", help="only 60M and 1,000M tokens; needs 55 GB")
+    options = parser.parse_args()
+    data = options.data
     print_machine()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        growth(folder, write_texts(data, folder / "texts", 60))
+        if options.billion:
+            growth(folder, write_texts(data, folder / "texts", 1000, compressed=True), [60, 1000])
+            return
+        growth(folder, write_texts(data, folder / "texts", 60), [6, 60])
         engines(folder)
         idle_refresh(data, folder)
 

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from samples import write
 
 from unigraphy import UserError, align, normalize
+from unigraphy.orthography import lookups
+from unigraphy.orthography.alignment import align_with
 from unigraphy.orthography.columns import Column, normalize_lines
 from unigraphy.orthography.examples import run_examples
 from unigraphy.orthography.inference import infer_spellings
@@ -16,7 +18,7 @@ from unigraphy.orthography.normalizer import shared_normalizer
 from unigraphy.orthography.profile import load_profile
 
 NAHUATL = load_profile("nahuatl")
-LETTERS = "aeiouchtlzsxqkwyjmnpvçrbāâãé'’:,. \n#[]HCT1\u0304"
+LETTERS = "aeiouchtlzsxqkwyjmnpvçrbāâãé'’:,.;? \n#[]HCT1\u0304"
 STRINGS = "hu uh qu cu ch tl tz ll ti roa estudiar hasta casa pan uan tlán ue .mx"
 any_text = st.lists(st.sampled_from([*LETTERS, *STRINGS.split()]), max_size=14).map("".join)
 TARGETS = [name for name in NAHUATL.targets if name != "paper"]
@@ -54,7 +56,7 @@ def test_a_second_pass_changes_nothing(to, text):
 @given(any_text | st.text(max_size=8), st.sampled_from(list(NAHUATL.targets)))
 def test_arrow_and_the_alignment_agree_with_plain_text(text, to):
     normalizer = shared_normalizer(NAHUATL, to, "ack")
-    expected, aligned = normalizer.normalize(text), align(text, to, spelling="ack")
+    expected, aligned = normalizer.normalize(text), align_with(normalizer, text)
     assert "\n".join(normalize_lines(text, normalizer)) == aligned.output == expected
     assert len(aligned.origins) == len(expected)
     assert aligned.origins == sorted(aligned.origins)
@@ -62,6 +64,20 @@ def test_arrow_and_the_alignment_agree_with_plain_text(text, to):
     assert [words.types[at] for at in words.ids] == [
         word.lower() for word in normalizer.tokenizer.words(text)
     ]
+
+
+@given(st.lists(st.lists(st.text("aé", max_size=3), unique=True), max_size=6))
+def test_a_lookup_is_right_whatever_it_has_met_or_forgotten(calls):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lookups, "MOST_REMEMBERED", 6)
+        patch.setattr(lookups, "AT_ONCE", 2)
+        capitals = lookups.Lookup(lambda keys: [key.upper() for key in keys], pa.string())
+        for keys in calls:
+            assert capitals(pa.array(keys, pa.string())).to_pylist() == [key.upper() for key in keys]
+
+
+def test_an_initial_stays():
+    assert normalize("Quihtoa in J. Pérez", "inali") == "Kihtoa in J. Pérez"
 
 
 def test_each_letter_is_traced_to_its_origin():

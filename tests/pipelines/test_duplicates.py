@@ -147,6 +147,7 @@ def test_shards_and_partitions_change_no_verdict(tmp_path, monkeypatch):
     assert {row["similarity"] < 1 for row in whole["removed"]} == {True, False}
     monkeypatch.setattr(shards, "SHARD_BYTES", 6000)
     monkeypatch.setattr(partitioning, "PARTITION_ROWS", 25)
+    monkeypatch.setattr(shards, "WORTH_COMPRESSING", 0)
     assert contents(build_corpus(files, tmp_path / "cut", workers=1)) == whole
 
 

@@ -28,26 +28,25 @@ def read_table(file: Location, columns: Sequence[str] | None = None) -> pa.Table
             raise
 
 
-def write_arrow(table: pa.Table, file: Location) -> None:
-    """Uncompressed, so that a reader can map the file and touch only what it needs."""
+def write_arrow(table: pa.Table, file: Location, compressed: bool = False) -> None:
+    """Unless it is `compressed`, a reader can map the file and touch only what it needs."""
+    options = pa.ipc.IpcWriteOptions(compression="zstd" if compressed else None, use_threads=False)
     with (
         file.create() as draft,
         pa.OSFile(str(draft), "wb") as stream,
-        pa.ipc.new_file(stream, table.schema) as writer,
+        pa.ipc.new_file(stream, table.schema, options=options) as writer,
     ):
         writer.write_table(table.combine_chunks())
 
 
 def read_arrow(file: Location, columns: Sequence[str] | None = None, validate: bool = False) -> pa.Table:
     try:
-        if file.is_local:
-            with pa.memory_map(file.path) as mapped:  # the table keeps the mapping, but not the file, open
-                table = pa.ipc.open_file(mapped).read_all()
-        else:
-            with file.open() as stream:
-                names = pa.ipc.open_file(stream).schema.names
-                wanted = pa.ipc.IpcReadOptions(included_fields=[*map(names.index, columns or names)])
-                table = pa.ipc.open_file(stream, options=wanted).read_all()
+        # A table keeps its mapping, but not the file, open.
+        with pa.memory_map(file.path) if file.is_local else file.open() as stream:
+            names = pa.ipc.open_file(stream).schema.names
+            wanted = [*map(names.index, columns or names)]
+            options = pa.ipc.IpcReadOptions(included_fields=wanted, use_threads=False)
+            table = pa.ipc.open_file(stream, options=options).read_all()
         if validate:
             table.validate(full=True)
     except pa.ArrowInvalid as error:

@@ -32,8 +32,9 @@ def plan(build: Build) -> list[Task]:
     spec, stored = build.spec, build.shards.files()
     refuse_foreign_corpus(layout(build).spans, spec.profile)
     shards = {(span.bundle, span.shard): span for span in layout(build).spans}
+    work = partial(normalize_shard, profile=spec.profile, to=spec.to, compressed=layout(build).is_large)
     tasks = [
-        Task(partial(normalize_shard, bundle, shard, spec.profile, spec.to), seconds=seconds_for([span]))
+        Task(partial(work, bundle, shard), seconds=seconds_for([span]))
         for (bundle, shard), span in shards.items()
         if any(
             shard_file(bundle, shard, piece).relative_to(build.shards) not in stored
@@ -42,12 +43,12 @@ def plan(build: Build) -> list[Task]:
     ]
     if spec.excluded and not build.benchmarks.is_file():
         texts = sorted({text for benchmark in spec.excluded.values() for text in benchmark})
-        work = partial(write_benchmark_keys, texts, spec.profile, build.benchmarks)
-        tasks.append(Task(work, seconds=sum(map(len, texts)) / BYTES_PER_SECOND))
+        keying = partial(write_benchmark_keys, texts, spec.profile, build.benchmarks)
+        tasks.append(Task(keying, seconds=sum(map(len, texts)) / BYTES_PER_SECOND))
     return tasks
 
 
-def normalize_shard(bundle: Location, shard: int, profile: Profile, to: str) -> None:
+def normalize_shard(bundle: Location, shard: int, profile: Profile, to: str, compressed: bool) -> None:
     """The keys come from the text as it was written, and the words from what a learned normalizer made."""
     rows = read_arrow(shard_file(bundle, shard, "rows"))
     spellings = rows["spelling"].fill_null("")
@@ -73,5 +74,5 @@ def normalize_shard(bundle: Location, shard: int, profile: Profile, to: str) -> 
     forms = pa.concat_tables(parts).append_column("words", index.rows)
     if len(readers) > 1:
         forms = forms.take(np.argsort(np.concatenate(places)))
-    write_arrow(index.types, shard_file(bundle, shard, "types"))
-    write_arrow(forms, shard_file(bundle, shard, "forms"))
+    write_arrow(index.types, shard_file(bundle, shard, "types"), compressed)
+    write_arrow(forms, shard_file(bundle, shard, "forms"), compressed)

@@ -33,15 +33,15 @@ def pieces(build: Build, rows: Layout, partition: int) -> list[Piece]:
 
 def plan(build: Build) -> list[Task]:
     rows = layout(build)
-    count = partition_count(build, rows)
+    count, compressed = partition_count(build, rows), rows.is_large
     return [
-        Task(partial(deal, group, count, _folder(build, group)), seconds=seconds_for(group) / 20)
+        Task(partial(deal, group, count, _folder(build, group), compressed), seconds=seconds_for(group) / 20)
         for group in (rows.groups() if count > 1 else [])
         if not (_folder(build, group) / f"{count - 1}.arrow").is_file()
     ]
 
 
-def deal(group: Sequence[Span], count: int, folder: Location) -> None:
+def deal(group: Sequence[Span], count: int, folder: Location, compressed: bool) -> None:
     """A row goes to the partition of each of its two keys. Its wording goes with the loose one."""
     rows = _read_group(group, [*KEY_COLUMNS, "wording"])
     homes = {key: rows[key].to_numpy() % count for key in ("exact", "loose")}
@@ -49,9 +49,8 @@ def deal(group: Sequence[Span], count: int, folder: Location) -> None:
         chosen = np.flatnonzero((homes["exact"] == partition) | (homes["loose"] == partition))
         piece = rows.take(chosen)
         wordings = pc.if_else(homes["loose"][chosen] == partition, piece["wording"], None)
-        write_arrow(
-            piece.drop_columns("wording").append_column("wording", wordings), folder / f"{partition}.arrow"
-        )
+        piece = piece.drop_columns("wording").append_column("wording", wordings)
+        write_arrow(piece, folder / f"{partition}.arrow", compressed)
 
 
 def _folder(build: Build, group: Sequence[Span]) -> Location:

@@ -21,6 +21,8 @@ from unigraphy.storage.tables import read_arrow
 
 SHARD_BYTES = 16 << 20
 BYTES_PER_SECOND = 10 << 20  # roughly, in any one step
+WORTH_COMPRESSING = 2 << 30
+"""Bytes of text. Work files take six times its size; compressed they take three, for a tenth more time."""
 RECEIPT = "receipt.json"
 
 Piece = Literal["rows", "types", "forms"]
@@ -72,6 +74,10 @@ class Layout:
     @property
     def rows(self) -> int:
         return self.spans[-1].end if self.spans else 0
+
+    @property
+    def is_large(self) -> bool:
+        return sum(span.size for span in self.spans) > WORTH_COMPRESSING
 
     def groups(self) -> list[list[Span]]:
         """Runs of about a shard's size. Each becomes one part of the corpus."""
