@@ -19,6 +19,7 @@ FOLD = "fold"
 COMMENT = "#"
 MAX_REMEMBERED = 1_000_000  # word types
 MAX_PASSES = 30
+INITIALS = frozenset("BCDFGHJKLMNPQRSTVWXZ")  # alone, as in J. Pérez; a vowel may be a word
 
 _COMMENT_LINE = re.compile(f"^({COMMENT}.*)", re.MULTILINE)
 
@@ -162,8 +163,8 @@ class Normalizer:
     def _is_left_alone(self, word: str) -> bool:
         if self.target.as_printed:
             return False
-        is_name = self._protects and word[0].isupper() and self.loans.is_name(word.lower())
-        return is_name or bool(numerals_and_addresses([word]))
+        is_name = word[0].isupper() and (word in INITIALS or self.loans.is_name(word.lower()))
+        return (self._protects and is_name) or bool(numerals_and_addresses([word]))
 
     def _in_case(self, word: str, form: str) -> str:
         if self._is_left_alone(word):
