@@ -43,6 +43,8 @@ _PUBLIC = {
     "api.export": ["export"],
     "api.sentence_transformers": ["to_sentence_transformer"],
     "jobs.publishing.publish": ["publish"],
+    "api.collection": ["Collection"],
+    "web": ["serve"],
     "errors": ["UserError"],
 }
 _MODULES = {name: module for module, names in _PUBLIC.items() for name in names}

@@ -2,6 +2,7 @@
 
 from unigraphy.api.benchmarks import build_benchmark as build_benchmark
 from unigraphy.api.benchmarks import collect_sheets as collect_sheets
+from unigraphy.api.collection import Collection as Collection
 from unigraphy.api.corpora import build_corpus as build_corpus
 from unigraphy.api.documents import normalize_files as normalize_files
 from unigraphy.api.documents import save_normalized as save_normalized
@@ -54,3 +55,4 @@ from unigraphy.retrieval.pairs import Pairs as Pairs
 from unigraphy.retrieval.relatives import Relatives as Relatives
 from unigraphy.retrieval.relatives import similar as similar
 from unigraphy.tagging.tagger import Tagger as Tagger
+from unigraphy.web import serve as serve

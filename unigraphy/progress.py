@@ -10,7 +10,14 @@ from functools import cache
 log = logging.getLogger("unigraphy")
 
 Advance = Callable[[], None]
-SECONDS_BETWEEN_LINES = 15
+seconds_between_lines: float = 15
+shows_bars = True
+
+
+def use_lines(seconds: float) -> None:
+    """Log each step's progress this often, and draw no bar, for a program that reads the log."""
+    global seconds_between_lines, shows_bars
+    seconds_between_lines, shows_bars = seconds, False
 
 
 @cache
@@ -21,7 +28,7 @@ def warn_once(message: str) -> None:
 @contextmanager
 def track(label: str, total: int) -> Iterator[Advance]:
     """Yield a function to call as each of `total` pieces of work ends."""
-    if log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
+    if log.isEnabledFor(logging.INFO) and shows_bars and sys.stderr.isatty():
         from rich.console import Console
         from rich.markup import escape
         from rich.progress import Progress
@@ -36,7 +43,7 @@ def track(label: str, total: int) -> Iterator[Advance]:
     def advance() -> None:
         nonlocal done, last_line
         done += 1
-        if time.monotonic() - last_line > SECONDS_BETWEEN_LINES:
+        if time.monotonic() - last_line > seconds_between_lines:
             log.info("%s: %d%%", label, 100 * done // total)
             last_line = time.monotonic()
 

@@ -15,6 +15,7 @@ from unigraphy.orthography.profile import load_profile
 from unigraphy.progress import log
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.choices import SpellingName, TargetName
+from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.sources import SourceOptions
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.paths import Paths, listed
@@ -24,7 +25,7 @@ def normalize_files(
     files: Paths,
     to: TargetName | None = None,
     *,
-    profile: PathLike | None = None,
+    profile: Profile | PathLike | None = None,
     spelling: SpellingName | None = None,
     words: PathLike | None = None,
     encoding: str | None = None,
@@ -71,7 +72,7 @@ def save_normalized(
     out: PathLike,
     to: TargetName | None = None,
     *,
-    profile: PathLike | None = None,
+    profile: Profile | PathLike | None = None,
     spelling: SpellingName | None = None,
     words: PathLike | None = None,
     encoding: str | None = None,

@@ -9,6 +9,7 @@ from unigraphy.orthography.alignment import Alignment
 from unigraphy.orthography.profile import load_profile
 from unigraphy.schemas.checking import check
 from unigraphy.schemas.choices import SpellingName, TargetName
+from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.sources import SourceOptions
 from unigraphy.storage import PathLike
 
@@ -18,7 +19,7 @@ def normalize(
     text: str,
     to: TargetName = ...,
     *,
-    profile: PathLike | None = ...,
+    profile: Profile | PathLike | None = ...,
     spelling: SpellingName | None = ...,
     words: PathLike | None = ...,
 ) -> str: ...
@@ -27,7 +28,7 @@ def normalize(
     text: Iterable[str],
     to: TargetName = ...,
     *,
-    profile: PathLike | None = ...,
+    profile: Profile | PathLike | None = ...,
     spelling: SpellingName | None = ...,
     words: PathLike | None = ...,
 ) -> Any: ...
@@ -35,7 +36,7 @@ def normalize(
     text: str | Iterable[str],
     to: TargetName = "unigraphy",
     *,
-    profile: PathLike | None = None,
+    profile: Profile | PathLike | None = None,
     spelling: SpellingName | None = None,
     words: PathLike | None = None,
 ) -> Any:
@@ -60,7 +61,7 @@ def align(
     text: str,
     to: TargetName = "unigraphy",
     *,
-    profile: PathLike | None = None,
+    profile: Profile | PathLike | None = None,
     spelling: SpellingName | None = None,
     words: PathLike | None = None,
 ) -> Alignment:
@@ -77,5 +78,7 @@ def align(
     return _respeller(to, profile, spelling, words).align(text)
 
 
-def _respeller(to: str, profile: PathLike | None, spelling: str | None, words: PathLike | None) -> Respeller:
+def _respeller(
+    to: str, profile: Profile | PathLike | None, spelling: str | None, words: PathLike | None
+) -> Respeller:
     return Respeller(load_profile(profile, words=words), to, check(SourceOptions, {"spelling": spelling}))

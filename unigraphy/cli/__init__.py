@@ -17,6 +17,7 @@ from unigraphy.cli import (
     models,
     normalizers,
     operations,
+    page,
     profiles,
     scores,
     search,
@@ -31,6 +32,7 @@ app = typer.Typer(
     add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 for commands in (
+    page,
     jobs,
     texts,
     search,

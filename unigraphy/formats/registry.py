@@ -81,7 +81,22 @@ ENDINGS = {ending: name for name, format in FORMATS.items() for ending in format
 SHARED_ENDINGS = {"txt", "text", "xml", "sfm"}
 """Several formats use these, so the content decides."""
 SAVE_AS = {old: format.endings[0] for format in FORMATS.values() for old in format.replaces}
-MEDIA = (".wav", ".mp3", ".mp4", ".flac", ".ogg", ".m4a", ".mov", ".jpg", ".jpeg", ".png", ".tif", ".tiff")
+AUDIO = (".wav", ".flac", ".mp3", ".m4a", ".ogg", ".oga", ".opus", ".aac", ".aif", ".aiff", ".wma", ".amr")
+RECORDINGS = (
+    *AUDIO,
+    ".mp4",
+    ".m4v",
+    ".mov",
+    ".webm",
+    ".mkv",
+    ".avi",
+    ".mpg",
+    ".mpeg",
+    ".wmv",
+    ".3gp",
+    ".mts",
+)
+MEDIA = (*RECORDINGS, ".jpg", ".jpeg", ".png", ".tif", ".tiff")
 PLACE_COLUMNS = {"sheet", "tier", "speaker", "media", "sent_id", "ref", "title", "member"}
 """The readers' own columns that say where a row is from, and nothing of what it means."""
 

@@ -21,7 +21,7 @@ NAMES = sorted(path.parent.name for path in BUILT_IN.glob(f"*/{SETTINGS}"))
 
 
 def load_profile(
-    name: PathLike | None, base: Location | None = None, words: PathLike | None = None
+    name: Profile | PathLike | None, base: Location | None = None, words: PathLike | None = None
 ) -> Profile:
     """A built-in profile by its name, or the user's own by its folder. `words` adds to its `words.txt`.
 
@@ -29,6 +29,8 @@ def load_profile(
     """
     if name is None:
         profile = _assumed()
+    elif isinstance(name, Profile):
+        profile = name
     elif str(name).casefold() in NAMES:
         profile = _built_in(str(name).casefold())
     else:

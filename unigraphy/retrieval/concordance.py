@@ -19,7 +19,6 @@ from unigraphy.retrieval.filters import Filters, Where
 from unigraphy.retrieval.occurrences import Phrase, covering
 from unigraphy.retrieval.sheets import Sheet
 from unigraphy.storage import Location, PathLike
-from unigraphy.storage.tables import read_table
 
 CONTEXT = 2000  # letters on each side of a hit
 SHOWN, WIDTH, MOST_COUNTS = 25, 35, 15  # in print: hits, letters on each side, and counts in a line
@@ -54,6 +53,7 @@ class Found(Sheet):
     varieties: Counter[str]
     sources: Counter[str]
     others: Counter[str]
+    _corpus: Corpus
     _column: str
     _tokenizer: Tokenizer
     _places: dict[Location, np.ndarray]
@@ -62,8 +62,20 @@ class Found(Sheet):
         return self.sources.total()
 
     def __iter__(self) -> Iterator[Hit]:
-        for part, places in self._places.items():
-            table = read_table(part, [name for name in Hit._fields[3:] if name != "kept"])
+        return self.hits(0, len(self))
+
+    def hits(self, start: int, stop: int) -> Iterator[Hit]:
+        """Some of the hits, without reading those before them.
+
+        Args:
+            start: The place of the first, from 0.
+            stop: The place after the last.
+        """
+        for part, every in self._places.items():
+            places, start, stop = every[max(start, 0) : max(stop, 0)], start - len(every), stop - len(every)
+            if not len(places):
+                continue
+            table = self._corpus.read(part, [name for name in Hit._fields[3:] if name != "kept"])
             for number, hits in groupby(places.tolist(), lambda hit: hit[0]):
                 (row,) = table.slice(number, 1).to_pylist()
                 text = row[self._column]
@@ -133,19 +145,20 @@ def search(
     if translation and filters.words:
         raise UserError("the words of translations have no tags. Search the texts instead.")
     parts = [part for fate in INDEXED for part in corpus.parts(fate)]
-    if translation and not any(pc.count(read_table(part, ["translation"])[0]).as_py() for part in parts):
+    if translation and not any(pc.count(corpus.read(part, ["translation"])[0]).as_py() for part in parts):
         raise UserError(f"{corpus.folder} has no translations to search.")
 
     found, attesting = {}, [set[str]() for _ in phrase.words]
     for part in parts:
         hits = phrase.find(part)
-        rows = read_table(part, [*{"variety", "source", *filters.columns}])
+        rows = corpus.read(part, [*{"variety", "source", *filters.columns}])
         for sources, having in zip(attesting, hits.attesting, strict=True):
             sources.update(rows["source"].take(having).unique().to_pylist())
         if len(hits.places) and (part.parent.name == "kept" or not kept_only):
             chosen = filters.chosen(rows)[hits.places[:, 0]]
             if filters.words:
-                chosen[chosen] = [*_have_labels(part, hits.places[chosen], filters, phrase.tokenizer)]
+                labelled = corpus.read(part, ["text", "corrected", *filters.words])
+                chosen[chosen] = [*_have_labels(labelled, hits.places[chosen], filters, phrase.tokenizer)]
             labels = rows.select(["variety", "source"]).take(hits.places[chosen, 0])
             labels = labels.append_column("spelling", hits.spellings.filter(chosen))
             found[part] = hits.places[chosen], hits.is_rival[chosen], labels
@@ -165,7 +178,7 @@ def search(
             places[part] = own[~is_other]
     spellings, varieties, by_source = (Counter(dict(counter.most_common())) for counter in counts.values())
     column = "translation" if translation else "text"
-    return Found(spellings, varieties, by_source, others, column, phrase.tokenizer, places)
+    return Found(spellings, varieties, by_source, others, corpus, column, phrase.tokenizer, places)
 
 
 def _counted(values: pa.ChunkedArray) -> dict[str, int]:
@@ -173,10 +186,9 @@ def _counted(values: pa.ChunkedArray) -> dict[str, int]:
 
 
 def _have_labels(
-    part: Location, places: np.ndarray, filters: Filters, tokenizer: Tokenizer
+    table: pa.Table, places: np.ndarray, filters: Filters, tokenizer: Tokenizer
 ) -> Iterator[bool]:
     """Labels go with the words and signs of the corrected text, and hits with the written words."""
-    table = read_table(part, ["text", "corrected", *filters.words])
     for number, hits in groupby(places.tolist(), lambda hit: hit[0]):
         (row,) = table.slice(number, 1).to_pylist()
         labelled = row["corrected"] or row["text"]

@@ -76,6 +76,14 @@ class Dictionary(Sheet):
         usages = {"variety": self._lexicon.varieties, "source": self._lexicon.sources}
         return {kind: dict(zip(one.names, one.sizes.tolist(), strict=True)) for kind, one in usages.items()}
 
+    def commonest(self, count: int) -> list[str]:
+        """The commonest words, each in its commonest spelling.
+
+        Args:
+            count: How many.
+        """
+        return self._lexicon.headwords[:count]
+
     def look_up(self, word: str) -> list[Entry]:
         """The entries that a spelling may stand for, the likeliest first: `tet` gives fire and stone.
 

@@ -10,13 +10,11 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.retrieval.translations import without_accents
 from unigraphy.schemas.sources import column_name
-from unigraphy.storage.tables import read_table
 
 Where: TypeAlias = Mapping[str, Any] | Collection[str]
 """A value, or a list of them, for each column; or strings of the form `COLUMN=VALUE`."""
@@ -76,13 +74,8 @@ class Filters:
         )
 
 
-def columns_of(corpus: Corpus) -> list[str]:
-    with corpus.parts()[0].open() as stream:
-        return pq.read_schema(stream).names
-
-
 def _column(corpus: Corpus, name: str) -> str:
-    columns = columns_of(corpus)
+    columns = corpus.columns
     found = [column for column in columns if column == column_name(name)] or [
         column for column in columns if _plain(column) == _plain(name)
     ]
@@ -110,7 +103,7 @@ def _listed(values: Any) -> list[str]:
 def _check(corpus: Corpus, column: str, wanted: Sequence[str]) -> None:
     present: set[str] = set()
     for part in (*corpus.parts("kept"), *corpus.parts("removed")):
-        cells = read_table(part, [column])[column].combine_chunks()
+        cells = corpus.read(part, [column])[column].combine_chunks()
         cells = cells.flatten() if column in WORD_COLUMNS else cells
         present.update(cells.cast(pa.string()).drop_null().unique().to_pylist())
     kind = {"word_tags": "tag", "word_languages": "word's language"}.get(column, column)

@@ -16,7 +16,6 @@ from unigraphy.retrieval.filters import Filters, Where
 from unigraphy.retrieval.row_vectors import cosines, searched_texts
 from unigraphy.retrieval.sheets import Sheet
 from unigraphy.storage import Location, PathLike
-from unigraphy.storage.tables import read_table
 
 CANDIDATES = 100  # by cosine, beyond those asked for, that `Model.rank` puts in order
 MOST_MATCHES = 10_000
@@ -88,8 +87,8 @@ def search_by_meaning(
     by_part = cosines(corpus, parts, model, vector)
     for part, scores in zip(parts, by_part, strict=True):
         if filters.columns:
-            scores[~filters.chosen(read_table(part, filters.columns))] = -np.inf
-    rows = _without_copies(_best_rows(parts, by_part, count + CANDIDATES))
+            scores[~filters.chosen(corpus.read(part, filters.columns))] = -np.inf
+    rows = _without_copies(_best_rows(corpus, parts, by_part, count + CANDIDATES))
     (places,), (scores,) = model.rank([query], [row["searched"] for row in rows], count, translation)
     return Matches(
         Match(round(score, 4), *(rows[place][name] for name in Match._fields[1:]))
@@ -132,7 +131,9 @@ def _surprise(side: Model, text: str) -> float:
     return float(np.mean(-np.log(np.add(shares or [0], 1e-7))))
 
 
-def _best_rows(parts: Sequence[Location], by_part: Sequence[np.ndarray], count: int) -> list[dict[str, Any]]:
+def _best_rows(
+    corpus: Corpus, parts: Sequence[Location], by_part: Sequence[np.ndarray], count: int
+) -> list[dict[str, Any]]:
     """In the corpus's order, so kept rows come first."""
     scores, starts = np.concatenate(by_part), np.cumsum([0, *map(len, by_part)])
     best = np.argpartition(-scores, count)[:count] if count < len(scores) else np.arange(len(scores))
@@ -144,7 +145,7 @@ def _best_rows(parts: Sequence[Location], by_part: Sequence[np.ndarray], count: 
         if len(own):
             is_kept = part.parent.name == "kept"
             columns = [*Match._fields[1:-1], "corrected", "fingerprint", *([] if is_kept else ["kept_id"])]
-            table = read_table(part, columns).take(own - start)
+            table = corpus.read(part, columns).take(own - start)
             table = table.append_column("searched", searched_texts(table))
             rows += [row | {"kept": is_kept} for row in table.to_pylist()]
     return rows

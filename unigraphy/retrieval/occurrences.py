@@ -1,7 +1,8 @@
 """Where a word or phrase stands in one part of a corpus, from the part's index."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,7 +21,6 @@ from unigraphy.pipelines.corpus.index import Index
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.retrieval.translations import translation_index, translation_tokenizer, without_accents
 from unigraphy.storage import Location
-from unigraphy.storage.tables import read_table
 
 MAX_PHRASE = 200  # words
 
@@ -59,15 +59,19 @@ class Phrase:
 
     def find(self, part: Location) -> Occurrences:
         if self._in_translation:
-            return self._find_in(translation_index(read_table(part, ["translation"])["translation"]))
-        index, corrected = self._corpus.words(part), read_table(part, ["corrected"])["corrected"]
-        found = self._find_in(index)
+            column = partial(self._corpus.read, part, ["translation"])
+            index = self._corpus.derived((part, "translation"), lambda: translation_index(column()[0]))
+            return self._find_in(index, (part, "translation"))
+        index, corrected = self._corpus.words(part), self._corpus.read(part, ["corrected"])["corrected"]
+        found = self._find_in(index, (part, "words"))
         if corrected.null_count == len(corrected):
             return found
         # The stored index has the words that a learned normalizer made. Those as written are found too.
-        texts = read_table(part, ["text"])["text"]
-        written = Index.of(Column(texts, self.tokenizer).words, self._folder)
-        direct = self._find_in(written)
+        texts = self._corpus.read(part, ["text"])["text"]
+        written = self._corpus.derived(
+            (part, "written"), lambda: Index.of(Column(texts, self.tokenizer).words, self._folder)
+        )
+        direct = self._find_in(written, (part, "written"))
         is_changed = pc.not_equal(corrected, texts).fill_null(False).to_numpy()[found.places[:, 0]]
         is_changed &= np.diff(written.offsets)[found.places[:, 0]] > 0
         traced = _traced(found.places[is_changed], index, written)
@@ -76,7 +80,7 @@ class Phrase:
         attesting = [*map(np.union1d, direct.attesting, found.attesting)]
         return Occurrences(places, _spellings(written, places), is_rival, attesting)
 
-    def _find_in(self, index: Index) -> Occurrences:
+    def _find_in(self, index: Index, name: Hashable) -> Occurrences:
         ids, offsets = index.ids, index.offsets
         fitting = [_fitting(index.types, patterns) for patterns in self._patterns]
         starts = np.flatnonzero(fitting[0][ids])
@@ -91,7 +95,7 @@ class Phrase:
         for at, (word, fits) in enumerate(zip(self.words, fitting, strict=True)):
             if self._contrasts and fits.any() and self._contrasts.may_matter(word):
                 is_same = self._with_same_contrasts(index, word, fits)
-                shows = self._shows_contrast(index)
+                shows = self._corpus.derived((name, "contrast"), partial(self._shows_contrast, index))
                 is_rival[:, at] = ~is_same[ids[starts + at]] & shows[rows]
                 having = np.searchsorted(offsets, np.flatnonzero(is_same[ids]), "right") - 1
                 attesting[at] = having[shows[having]]

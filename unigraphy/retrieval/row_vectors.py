@@ -5,6 +5,7 @@ deletes it. No manifest lists it, so it is neither released nor published, and m
 """
 
 from contextlib import suppress
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -30,19 +31,19 @@ _unwritten: WeakKeyDictionary[Model, dict[Location, pa.Table]] = WeakKeyDictiona
 
 def cosines(corpus: Corpus, parts: list[Location], model: Model, query: np.ndarray) -> list[np.ndarray]:
     """For each part, its rows' cosines with the query, to within about 0.001."""
-    files = {part: _file(corpus, part, model) for part in parts}
-    found = {}
-    for part, file in files.items():
-        if (table := _unwritten.get(model, {}).get(file, _stored(file))) is not None:
-            found[part] = _scan(table, query)
-    if missing := [part for part in parts if part not in found]:
-        with track("vectors", len(missing)) as advance:
-            for part in missing:
-                table = _encoded(part, model)
-                found[part] = _scan(table, query)
-                _keep(table, files[part], model)
-                advance()
-    return [found[part] for part in parts]
+    found = []
+    with track("vectors", len(parts)) as advance:
+        for part in parts:
+            file = _file(corpus, part, model)
+            found.append(_scan(corpus.derived(file, partial(_vectors, part, file, model)), query))
+            advance()
+    return found
+
+
+def _vectors(part: Location, file: Location, model: Model) -> pa.Table:
+    if (table := _unwritten.get(model, {}).get(file, _stored(file))) is None:
+        _keep(table := _encoded(part, model), file, model)
+    return table
 
 
 def searched_texts(rows: pa.Table) -> pa.ChunkedArray:

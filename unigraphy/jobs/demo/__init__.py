@@ -14,7 +14,7 @@ from unigraphy.jobs.run import Outcome, run
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.output import claim
 
-SPANISH, NAHUATL, BOOK = 0, 1, 3
+SPANISH, NAHUATL, BOOK, VARIETY = 0, 1, 3, 4
 AXOLOTL_SHA256 = "ed8e85f560e78c43385f91ac99d08dee071183749bc1f1aa1b88f1b3a2530878"
 """The demo's benchmark is stored as row numbers, which hold only for this copy of the corpus."""
 
@@ -32,6 +32,14 @@ def axolotl_file() -> Path:
 def axolotl_rows() -> list[list[str]]:
     with axolotl_file().open(encoding="utf-8", newline="") as stream:
         return list(csv.reader(stream))
+
+
+def demo_table() -> io.BytesIO:
+    """The corpus as a table with a header, which is read without any option."""
+    table = io.StringIO()
+    rows = ([row[at] for at in (NAHUATL, SPANISH, VARIETY, BOOK)] for row in axolotl_rows())
+    csv.writer(table).writerows([("text", "translation", "variety", "book"), *rows])
+    return io.BytesIO(table.getvalue().encode())
 
 
 def run_demo(out: PathLike = "demo", workers: int | None = None) -> Outcome:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import pyarrow.parquet as pq
-
 from unigraphy.errors import UserError, unknown
 from unigraphy.pipelines.corpus.index import Index, index_file
 from unigraphy.pipelines.corpus.stored import Corpus
@@ -16,8 +14,7 @@ from unigraphy.storage.tables import read_table, write_arrow, write_table
 
 def source_columns(corpus: Corpus) -> list[str]:
     """The columns that came with the sources, beside our own. They may hold anything, such as names."""
-    with corpus.parts()[0].open() as stream:
-        return [name for name in pq.read_schema(stream).names if name not in _our_columns(corpus)]
+    return [name for name in corpus.columns if name not in _our_columns(corpus)]
 
 
 def _our_columns(corpus: Corpus) -> list[str]:

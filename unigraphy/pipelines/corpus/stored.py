@@ -1,15 +1,18 @@
 """A finished corpus. Only the files that its manifest names are read."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+import threading
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any, Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from unigraphy.errors import UserError, unknown
 from unigraphy.orthography.respelling import Respelling
-from unigraphy.pipelines.corpus.index import NORMALIZERS, Index
+from unigraphy.pipelines.corpus.index import INDEXED, NORMALIZERS, Index
 from unigraphy.schemas.choices import Fate
 from unigraphy.schemas.manifests import CorpusManifest
 from unigraphy.schemas.releases import follow_latest
@@ -19,12 +22,27 @@ from unigraphy.storage.output import MANIFEST
 from unigraphy.storage.tables import read_arrow, read_table
 
 
+class _Memory:
+    """Of threads that ask for the same thing, one computes it and the others wait."""
+
+    def __init__(self) -> None:
+        self._values: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
+
+    def get[T](self, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._values:
+                self._values[key] = compute()
+        return self._values[key]
+
+
 @dataclass(frozen=True, repr=False)
 class Corpus:
     """Normalized, deduplicated rows in Parquet. It works as the path of its `folder`."""
 
     folder: Location
     manifest: CorpusManifest
+    _memory: _Memory | None = field(default=None, compare=False)
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -44,6 +62,50 @@ class Corpus:
             folder /= "corpus"
         return cls(folder, CorpusManifest.open(folder))
 
+    def in_memory(self) -> Self:
+        """The same corpus, for many searches. It keeps what they read, and threads may share it."""
+        return replace(self, _memory=_Memory())
+
+    def derived[T](self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self._memory.get(key, compute) if self._memory else compute()
+
+    def read(self, part: Location, columns: Sequence[str] | None = None) -> pa.Table:
+        if not self._memory:
+            return read_table(part, columns)
+        whole = self._memory.get(part, lambda: read_table(part).combine_chunks())
+        return whole.select(columns) if columns else whole
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The names of the kept rows' columns."""
+        with self.parts()[0].open() as stream:
+            return pq.read_schema(stream).names
+
+    def rows(self, ids: Collection[str]) -> dict[str, dict[str, Any]]:
+        """Kept and removed rows by their `id`, each with all its columns.
+
+        Args:
+            ids: Those that no row has are left out.
+        """
+        wanted, found = pa.array([*ids], pa.string()), dict[str, Any]()
+        for part in (part for fate in INDEXED for part in self.parts(fate)):
+            if len(places := pc.indices_nonzero(pc.is_in(self.read(part, ["id"])["id"], wanted))):
+                found |= {row["id"]: row for row in self.read(part).take(places).to_pylist()}
+        return found
+
+    def around(self, id: str, count: int = 5) -> list[dict[str, Any]]:
+        """A row among its neighbours in its file, in order. It is empty if there is no such row.
+
+        Args:
+            id: The row's `id`, as a search gives it.
+            count: How many rows to give on each side.
+        """
+        file, _, number = id.rpartition(":")
+        middle = int(number) if number.isdecimal() and len(number) < 20 else 0
+        ids = [f"{file}:{near}" for near in range(middle - count, middle + count + 1)]
+        found = self.rows(ids)
+        return [found[near] for near in ids if near in found] if id in found else []
+
     def parts(self, fate: str = "kept") -> list[Location]:
         """The Parquet files, in the order of the sources.
 
@@ -55,7 +117,7 @@ class Corpus:
         return [self.folder / name for name in sorted(self.manifest.files) if name.startswith(f"{fate}/")]
 
     def tables(self, fate: str = "kept", columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-        return (read_table(part, columns) for part in self.parts(fate))
+        return (self.read(part, columns) for part in self.parts(fate))
 
     def table(self, fate: Fate = "kept", columns: Sequence[str] | None = None) -> pa.Table:
         """The rows as an Arrow table.
@@ -79,7 +141,8 @@ class Corpus:
             part: One of the `parts` of kept or removed rows.
         """
         stem = part.name.removesuffix(".parquet")
-        return Index.read(self.folder, stem, part.parent.name, is_checked=bool(self.manifest.digests))
+        read = partial(Index.read, self.folder, stem, part.parent.name, bool(self.manifest.digests))
+        return self.derived((part, "words"), read)
 
     @cached_property
     def respelling(self) -> Respelling:

@@ -1,0 +1,54 @@
+"""Finding the recording that a transcript belongs to. Its own link is often from another computer."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import takewhile
+from operator import eq
+
+from unigraphy.formats.registry import RECORDINGS
+from unigraphy.schemas.sources import column_name
+from unigraphy.storage import Location
+
+
+class Recordings:
+    """Those below some folders, by their names. A link that leads out of its folder is not followed."""
+
+    def __init__(self, folders: Iterable[Location]) -> None:
+        self._by_stem: dict[str, list[Location]] = defaultdict(list)
+        for folder in {folder.real() for folder in folders if folder.is_folder()}:
+            for file in (folder / name for name in folder.files() if name.lower().endswith(RECORDINGS)):
+                if file.real().is_within(folder) and file not in self._by_stem[_stem(file.name)]:
+                    self._by_stem[_stem(file.name)].append(file)
+
+    def find(self, transcript: str, media: str | None) -> Location | None:
+        """The one that `media` names, in any format; or else the one with the transcript's own name.
+
+        Of several, it is the one whose folders are most like the link's or the transcript's, if one is.
+        """
+        folder, link = posixpath.dirname(transcript), (media or "").replace("\\", "/")
+        paths = [posixpath.normpath(posixpath.join(folder, link)), link] if link else []
+        found = self._by_stem.get(_stem(link)) or self._by_stem.get(_stem(transcript), [])
+        likeness = {
+            file: max(_shared_folders(file.path, path) for path in [*paths, transcript]) for file in found
+        }
+        best = [file for file in found if likeness[file] == max(likeness.values())]
+        if len({file.parent for file in best}) != 1:
+            return None
+        named = column_name(posixpath.basename(link))
+        return min(best, key=lambda file: (column_name(file.name) != named, _preference(file)))
+
+
+def _stem(path: str) -> str:
+    name = column_name(posixpath.basename(path))
+    return posixpath.splitext(name)[0]
+
+
+def _preference(file: Location) -> int:
+    return RECORDINGS.index(posixpath.splitext(file.name.lower())[1])
+
+
+def _shared_folders(first: str, second: str) -> int:
+    """How many of their last folders two paths have in common."""
+    folders = (column_name(path).split("/")[-2::-1] for path in (first, second))
+    return len([*takewhile(bool, map(eq, *folders))])
