@@ -1,16 +1,13 @@
 import json
-import os
-import shutil
 
 import pytest
+from browsing import chromium, shown
 from samples import TOPICS, write, write_job
-from selenium import webdriver
 from selenium.webdriver.common.by import By
 
 import unigraphy
 
 MARKUP = "<script>document.title='run'</script><img src=x>"
-QUIET = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"  # noqa: E501
 
 
 @pytest.fixture(scope="module")
@@ -29,19 +26,9 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def page(folder):
-    driver = shutil.which("chromedriver") or pytest.skip("Chromium's driver is not installed")
-    options = webdriver.ChromeOptions()
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for flag in QUIET.split() + ["no-sandbox"] * is_root:
-        options.add_argument(f"--{flag}")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+    with chromium() as browser:
         browser.get((folder / "report.html").as_uri())
         yield browser
-
-
-def shown(page, selector):
-    return [element.text for element in page.find_elements(By.CSS_SELECTOR, selector)]
 
 
 def test_the_page_fetches_nothing(page):

@@ -100,7 +100,11 @@ class Dictionary(Sheet):
         """
         lexicon, usage = self._lexicon, self._lexicon.groups
         spellings = [at for place in lexicon.find(word)[:1] for at in lexicon.spellings(place)]
-        return {lexicon.written[at]: usage.counts(usage.spellings, at) for at in spellings}
+        sources = lexicon.sources
+        return {
+            lexicon.written[at]: usage.counts(usage.spellings, at) or sources.counts(sources.spellings, at)
+            for at in spellings
+        }
 
     def records(self) -> Iterator[dict[str, Any]]:
         with track("entries", max(1, len(self))) as advance:

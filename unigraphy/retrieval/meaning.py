@@ -11,7 +11,7 @@ from unigraphy.errors import UserError
 from unigraphy.pipelines.corpus.index import INDEXED
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.progress import log
-from unigraphy.results import Results
+from unigraphy.results import Results, printable
 from unigraphy.retrieval.filters import Filters, Where
 from unigraphy.retrieval.row_vectors import cosines, searched_texts
 from unigraphy.retrieval.sheets import Sheet
@@ -104,7 +104,7 @@ def query_vector(model: Model, query: str, translation: bool) -> np.ndarray:
     """With a warning if it is all zeros, or if the query seems to be in the model's other language."""
     vector = model.encode(query, translation=translation)
     if not vector.any():
-        log.warning("The model has no vector for '%s'.", query)
+        log.warning("The model has no vector for '%s'.", printable(query))
     warn_of_other_language(model, query, translation, "The query")
     return vector
 

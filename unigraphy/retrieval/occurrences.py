@@ -83,7 +83,7 @@ class Phrase:
     def _find_in(self, index: Index, name: Hashable) -> Occurrences:
         ids, offsets = index.ids, index.offsets
         fitting = [_fitting(index.types, patterns) for patterns in self._patterns]
-        starts = np.flatnonzero(fitting[0][ids])
+        starts = np.flatnonzero(fitting[0].take(ids))
         for at, fits in enumerate(fitting[1:], 1):
             starts = starts[fits[ids.take(starts + at, mode="clip")]]
         rows = np.searchsorted(offsets, starts, "right") - 1
@@ -97,7 +97,7 @@ class Phrase:
                 is_same = self._with_same_contrasts(index, word, fits)
                 shows = self._corpus.derived((name, "contrast"), partial(self._shows_contrast, index))
                 is_rival[:, at] = ~is_same[ids[starts + at]] & shows[rows]
-                having = np.searchsorted(offsets, np.flatnonzero(is_same[ids]), "right") - 1
+                having = np.searchsorted(offsets, np.flatnonzero(is_same.take(ids)), "right") - 1
                 attesting[at] = having[shows[having]]
         return Occurrences(places, _spellings(index, places), is_rival, attesting)
 
@@ -121,7 +121,9 @@ class Phrase:
 def _fitting(types: pa.Table, patterns: dict[str, str]) -> np.ndarray:
     fits = np.zeros(len(types), bool)
     for column, pattern in patterns.items():
-        fits |= pc.match_substring_regex(types[column], f"^{pattern}$").to_numpy()
+        start = pattern[0] if pattern[:1].isalnum() else ""  # it rules out most, and far more quickly
+        may_fit = pc.starts_with(types[column], start).to_numpy()
+        fits[may_fit] |= pc.match_substring_regex(types[column].filter(may_fit), f"^{pattern}$").to_numpy()
     return fits
 
 

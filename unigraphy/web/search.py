@@ -11,6 +11,7 @@ from flask import Blueprint, abort, redirect, render_template, request, send_fil
 import unigraphy
 from unigraphy.api.collection import Contents
 from unigraphy.pipelines.corpus.sharing import source_columns
+from unigraphy.retrieval.meaning import is_other_language
 from unigraphy.web.paging import Page
 from unigraphy.web.site import contents, site
 
@@ -55,6 +56,7 @@ def page() -> Any:
         is_by_word = isinstance(found, unigraphy.Found)
         hits = found.hits(shown.start, shown.stop) if is_by_word else found[shown.start : shown.stop]
         values |= {"hits": _shown_hits(found_in, [*hits]), "shown": shown, "counts": is_by_word and found}
+        values["other_way"] = None if is_by_word else _other_way(found_in)
     except unigraphy.UserError as error:
         return render_template("search.html", fault=str(error), **values), 400
     return render_template("search.html", **values)
@@ -89,6 +91,14 @@ def _ways(found_in: Contents) -> list[str]:
     is_translated = any(rows[0].null_count < len(rows) for rows in corpus.tables(columns=["translation"]))
     possible = [True, model, is_translated, model and model.translations]
     return [way for way, is_possible in zip(WAYS, possible, strict=True) if is_possible]
+
+
+def _other_way(found_in: Contents) -> str | None:
+    """The search by meaning that suits the query's language better, if one does."""
+    translation, model = WAYS[request.args["by"]][1], found_in.model
+    if model and is_other_language(model, request.args["q"], translation):
+        return "meaning" if translation else "translation-meaning"
+    return None
 
 
 def _found(found_in: Contents) -> Any:
