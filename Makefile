@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
-EXTRAS = dev,reference,ray,beam,gpu,hub,llm,pretrained,transformers
+EXTRAS = dev,reference,ray,beam,gpu,hub,llm,pretrained,speech,transformers
 
 # Those that need no extra, no server and no shell.
 CORE_TESTS = tests/orthography/test_normalize.py tests/orthography/test_rules.py tests/formats tests/test_stored.py \

@@ -109,17 +109,21 @@ def cluster(store):
         cluster.shutdown()
 
 
-@pytest.fixture(scope="session")
-def t5_small():
-    """The real model, fetched by a process that does not see the stand-in Hub."""
+def fetched(model):
+    """The real model's folder, fetched by a process that does not see the stand-in Hub."""
     fetch = (
         "from huggingface_hub import snapshot_download as download;"
-        "print(download('google-t5/t5-small', allow_patterns=['*.json', '*.safetensors']))"
+        f"print(download('{model}', allow_patterns=['*.json', '*.txt', '*.safetensors']))"
     )
     done = subprocess.run([sys.executable, "-c", fetch], env=OUTSIDE, capture_output=True, text=True)
     if done.returncode:
-        pytest.skip("google-t5/t5-small cannot be fetched")
+        pytest.skip(f"{model} cannot be fetched")
     return done.stdout.strip()
+
+
+@pytest.fixture(scope="session")
+def t5_small():
+    return fetched("google-t5/t5-small")
 
 
 OUTSIDE = dict(os.environ)

@@ -20,12 +20,15 @@ from unigraphy.api.scores import compare as compare
 from unigraphy.api.scores import estimate_requests as estimate_requests
 from unigraphy.api.scores import evaluate as evaluate
 from unigraphy.api.sentence_transformers import to_sentence_transformer as to_sentence_transformer
+from unigraphy.api.speech import evaluate_speech as evaluate_speech
+from unigraphy.api.speech import learn_speech as learn_speech
 from unigraphy.api.taggers import evaluate_taggers as evaluate_taggers
 from unigraphy.api.taggers import learn_tagger as learn_tagger
 from unigraphy.api.taggers import load_tagger as load_tagger
 from unigraphy.api.taggers import tag_files as tag_files
 from unigraphy.api.texts import align as align
 from unigraphy.api.texts import normalize as normalize
+from unigraphy.api.transcribing import transcribe as transcribe
 from unigraphy.embeddings.model import Model as Model
 from unigraphy.embeddings.store import load as load
 from unigraphy.errors import UserError as UserError
@@ -54,5 +57,8 @@ from unigraphy.retrieval.meaning import search_by_meaning as search_by_meaning
 from unigraphy.retrieval.pairs import Pairs as Pairs
 from unigraphy.retrieval.relatives import Relatives as Relatives
 from unigraphy.retrieval.relatives import similar as similar
+from unigraphy.speech.recognizer import Recognizer as Recognizer
+from unigraphy.speech.recognizer import load_recognizer as load_recognizer
+from unigraphy.speech.transcripts import Transcripts as Transcripts
 from unigraphy.tagging.tagger import Tagger as Tagger
 from unigraphy.web import serve as serve

@@ -150,7 +150,9 @@ def test_any_name_stays_a_visible_file_in_its_folder(name):
 
 def test_files_of_one_name_are_both_kept_and_a_removed_one_leaves_no_text(tmp_path):
     gathered(tmp_path, a=["in cihuatl quihtoa"])
-    collection = gathered(tmp_path, a=["in cihuatl quihtoa"], A=[*topical_rows(30, random.Random(0)), "xochicuicatl"])
+    collection = gathered(
+        tmp_path, a=["in cihuatl quihtoa"], A=[*topical_rows(30, random.Random(0)), "xochicuicatl"]
+    )
     assert collection.gathering.files() == ["a.txt", "A (2).txt"]
     collection.train()
     assert collection.contents.model

@@ -90,7 +90,8 @@ def spec_of(
         if not paths:
             raise UserError("name at least one file, or give some texts.")
         ignore = [*map(Location.parse, benchmarks)]
-        found = [file for path in paths for file in find_files(Location.parse(path), ignore).values()]
+        places, is_speech = map(Location.parse, paths), bool(source.get("recognizer"))
+        found = [file for place in places for file in find_files(place, ignore, is_speech).values()]
         sources = [{"path": file, **source} for file in found]
         checked = check(Job, {"sources": sources, "benchmarks": benchmarks, **job})
         yield corpus_spec(checked, read_benchmarks(checked.benchmarks), None, out)

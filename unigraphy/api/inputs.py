@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import pyarrow as pa
 
 from unigraphy.errors import UserError
-from unigraphy.formats.registry import SAVE_AS, format_name
+from unigraphy.formats.registry import RECORDINGS, SAVE_AS, format_name
 from unigraphy.pipelines.corpus.sharing import source_columns
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.storage import Location, PathLike
@@ -88,6 +88,7 @@ def _looks_like_a_path(text: str) -> bool:
     with suppress(UserError):
         place = Location.parse(text)
         has_ending = format_name(place) or ("." in place.name and place.name.rpartition(".")[2] in SAVE_AS)
+        has_ending = has_ending or place.name.lower().endswith(RECORDINGS)
         return bool(
             has_ending or re.fullmatch(r"\S*[/\\*]\S*", text) or (text and place.is_local and place.exists())
         )

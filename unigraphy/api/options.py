@@ -49,6 +49,7 @@ class SourceArguments(TypedDict, total=False):
     translation: PathLike | None
     wrapped: bool
     sentences: bool
+    recognizer: PathLike | None
     normalizer: PathLike | None
     tagger: PathLike | None
     lid: PathLike | None

@@ -22,6 +22,7 @@ from unigraphy.cli import (
     scores,
     search,
     sharing,
+    speech,
     taggers,
     texts,
 )
@@ -42,6 +43,7 @@ for commands in (
     operations,
     normalizers,
     taggers,
+    speech,
     benchmarks,
     profiles,
 ):

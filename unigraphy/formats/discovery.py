@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from unigraphy.errors import UserError
 from unigraphy.formats.languages import choose_translation, language_in
-from unigraphy.formats.registry import SAVE_AS
+from unigraphy.formats.registry import RECORDINGS, SAVE_AS
 from unigraphy.formats.sniffing import is_readable
 from unigraphy.progress import log
 from unigraphy.schemas.sources import column_name
@@ -21,11 +21,13 @@ _WITH_LANGUAGE = re.compile(
 )
 
 
-def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, Location]:
+def find_files(
+    pattern: Location, ignore: Sequence[Location] = (), recordings: bool = False
+) -> dict[str, Location]:
     """The files that `pattern` names, in order, by their path from its fixed part, if any.
 
     A folder gives the files of known formats below it, and those of a parallel text. Our own outputs and
-    `ignore` are left out.
+    `ignore` are left out. With `recordings`, it gives those alone.
     """
     if not pattern.path.isascii() and not pattern.exists():  # a Mac decomposes the accents in names
         forms = (pattern.at(normalize(form, pattern.path)) for form in ("NFC", "NFD"))
@@ -56,7 +58,11 @@ def find_files(pattern: Location, ignore: Sequence[Location] = ()) -> dict[str, 
     if exports := [name for name, file in found.items() if written.get(file)]:
         log.warning("%s: not read, since unigraphy wrote them: %s", pattern, ", ".join(exports))
         found = {name: file for name, file in found.items() if not written.get(file)}
-    if not parts:
+    if recordings:
+        found = {name: file for name, file in found.items() if name.lower().endswith(RECORDINGS)}
+        if not found:
+            raise UserError(f"{pattern} holds no recording.")
+    elif not parts:
         sides = {name for pair in parallel_names(found).items() for name in pair}
         skipped = {name for name, file in found.items() if name not in sides and not is_readable(file)}
         warn_of_skipped(pattern, sorted(skipped))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from operator import eq
 
-from unigraphy.formats.registry import RECORDINGS
+from unigraphy.formats.registry import RECORDINGS, TIMED, format_name
 from unigraphy.schemas.sources import column_name
 from unigraphy.storage import Location
 
@@ -16,10 +16,14 @@ class Recordings:
 
     def __init__(self, folders: Iterable[Location]) -> None:
         self._by_stem: dict[str, list[Location]] = defaultdict(list)
+        self._transcribed: set[tuple[Location, str]] = set()
         for folder in {folder.real() for folder in folders if folder.is_folder()}:
-            for file in (folder / name for name in folder.files() if name.lower().endswith(RECORDINGS)):
-                if file.real().is_within(folder) and file not in self._by_stem[_stem(file.name)]:
-                    self._by_stem[_stem(file.name)].append(file)
+            for file in map(folder.__truediv__, folder.files()):
+                same = self._by_stem[_stem(file.name)] if file.name.lower().endswith(RECORDINGS) else None
+                if same is not None and file.real().is_within(folder) and file not in same:
+                    same.append(file)
+                elif format_name(file) in TIMED:
+                    self._transcribed.add((file.parent, _stem(file.name)))
 
     def find(self, transcript: str, media: str | None) -> Location | None:
         """The one that `media` names, in any format; or else the one with the transcript's own name.
@@ -27,16 +31,23 @@ class Recordings:
         Of several, it is the one whose folders are most like the link's or the transcript's, if one is.
         """
         folder, link = posixpath.dirname(transcript), (media or "").replace("\\", "/")
-        paths = [posixpath.normpath(posixpath.join(folder, link)), link] if link else []
+        paths = [transcript, *([posixpath.normpath(posixpath.join(folder, link)), link] if link else [])]
         found = self._by_stem.get(_stem(link)) or self._by_stem.get(_stem(transcript), [])
         likeness = {
-            file: max(_shared_folders(file.path, path) for path in [*paths, transcript]) for file in found
+            file: max(_shared_folders(file.path, path) for path in paths)
+            for file in found
+            if not self._is_anothers(file, transcript)
         }
-        best = [file for file in found if likeness[file] == max(likeness.values())]
+        best = [file for file in likeness if likeness[file] == max(likeness.values())]
         if len({file.parent for file in best}) != 1:
             return None
         named = column_name(posixpath.basename(link))
         return min(best, key=lambda file: (column_name(file.name) != named, _preference(file)))
+
+    def _is_anothers(self, file: Location, transcript: str) -> bool:
+        """Where clips are numbered, each folder may have a 1.wav beside a 1.eaf of its own."""
+        is_elsewhere = _shared_folders(file.path, transcript) < transcript.count("/")
+        return is_elsewhere and (file.parent, _stem(file.name)) in self._transcribed
 
 
 def _stem(path: str) -> str:

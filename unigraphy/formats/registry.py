@@ -97,7 +97,11 @@ RECORDINGS = (
     ".mts",
 )
 MEDIA = (*RECORDINGS, ".jpg", ".jpeg", ".png", ".tif", ".tiff")
-PLACE_COLUMNS = {"sheet", "tier", "speaker", "media", "sent_id", "ref", "title", "member"}
+TIMED = ("elan", "textgrid", "transcriber", "subtitles")
+"""The formats whose rows are stretches of one recording."""
+TRANSCRIBED_BY = "transcribed_by"
+"""The column that says `machine` where a row is a recognizer's guess."""
+PLACE_COLUMNS = {TRANSCRIBED_BY, "sheet", "tier", "speaker", "media", "sent_id", "ref", "title", "member"}
 """The readers' own columns that say where a row is from, and nothing of what it means."""
 
 

@@ -138,7 +138,9 @@ def corpus_spec(
             profile,
             keeps_damaged=True,
         )
-        for path, file in find_files(Location.parse(source.path, base), ignore).items():
+        for path, file in find_files(
+            Location.parse(source.path, base), ignore, bool(source.recognizer)
+        ).items():
             if file not in translations:
                 label = f"{name}/{path}" if path else name
                 files.append(InputFile(file, named, label, models, options, translating(file, translations)))

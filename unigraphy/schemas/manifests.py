@@ -212,6 +212,14 @@ class NormalizerManifest(LearnedManifest):
     format: Literal["unigraphy.normalizer"] = "unigraphy.normalizer"
 
 
+class RecognizerManifest(LearnedManifest):
+    format: Literal["unigraphy.recognizer"] = "unigraphy.recognizer"
+    minutes: float
+    """Of the speech that it was learned from."""
+    set_aside: int
+    """How many transcripts and annotations could not be used."""
+
+
 class TaggerManifest(LearnedManifest):
     format: Literal["unigraphy.tagger"] = "unigraphy.tagger"
     field: str = Field(pattern=r"^[^\s=|]+$")

@@ -74,6 +74,11 @@ class Reading(Strict):
 class Annotation(Strict):
     """The learned models that work on each row before the rules do."""
 
+    recognizer: AnyPath | None = option(
+        None,
+        "A speech recognizer. The files are then recordings, and each row a machine transcript.",
+        metavar="DIR",
+    )
     normalizer: AnyPath | None = option(
         None, "A learned normalizer, to apply before the rules.", metavar="DIR"
     )

@@ -32,7 +32,7 @@ _NAMES = {
     "corpus": f"{_CORPUS}|{_NOTES}",
     "release": _RELEASE,
     "job": rf"(releases/\d+/)?({_RELEASE})|latest\.json|{_NOTES}",
-    **dict.fromkeys(["model", "normalizer", "tagger"], _MODEL),
+    **dict.fromkeys(["model", "normalizer", "tagger", "recognizer"], _MODEL),
 }
 
 

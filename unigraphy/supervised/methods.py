@@ -10,7 +10,13 @@ from unigraphy.storage import Location
 from unigraphy.supervised.fewshot import LlmSettings
 from unigraphy.supervised.store import load_learned
 
-EXTRAS = {"t5": "transformers", "transformer": "transformers", "llm": "llm"}
+EXTRAS = {
+    "t5": "transformers",
+    "transformer": "transformers",
+    "llm": "llm",
+    "frozen": "speech",
+    "adapters": "speech",
+}
 """What a method needs beside the core."""
 
 

@@ -31,17 +31,22 @@ def check_free(folder: Location, kind: str) -> None:
 
 
 def save_learned(model: Any, folder: Location, manifest: type[LearnedManifest], **facts: Any) -> None:
+    with claim(folder, manifest.kind()):
+        write_learned(model, folder, manifest, **facts)
+    let_go(folder)
+
+
+def write_learned(model: Any, folder: Location, manifest: type[LearnedManifest], **facts: Any) -> None:
+    """Into a folder that the caller has claimed."""
     arrays: Weights = {}
     values = json.dumps(_split(model, "", arrays), ensure_ascii=False)
     digests = {name: xxhash.xxh3_64_hexdigest(array.tobytes()) for name, array in arrays.items()}
     key = content_key(facts, values, digests)
     array_file, value_file = names = _file_names(key)
-    with claim(folder, manifest.kind()):
-        save_tensors(arrays, folder / array_file)
-        (folder / value_file).write_bytes(values.encode())
-        manifest.model_validate({"key": key, **listing(folder, names), **facts}).save(folder)
-        sweep(folder, MODEL_NAMES, keep=names)
-    let_go(folder)
+    save_tensors(arrays, folder / array_file)
+    (folder / value_file).write_bytes(values.encode())
+    manifest.model_validate({"key": key, **listing(folder, names), **facts}).save(folder)
+    sweep(folder, MODEL_NAMES, keep=names)
 
 
 def load_learned[T](kind: type[T], folder: Location, manifest: LearnedManifest) -> T:

@@ -100,6 +100,8 @@ page:
   column word_tags: [Tag, Etiqueta]
   column speaker: [Speaker, Hablante]
   column media: [Recording, Grabación]
+  column transcribed_by: [Transcribed by, Transcrito por]
+  machine: [machine transcript, transcripción automática]
   column tier: [Tier, Línea de anotación]
   column start_ms: [Start (ms), Inicio (ms)]
   column end_ms: [End (ms), Fin (ms)]

@@ -66,6 +66,8 @@ class Ngrams:
         reached, scores = np.zeros(len(states), np.int64), np.zeros(len(states), np.float32)
         left = np.arange(len(states))
         for _ in range(MAX_ORDER + 1):
+            if not len(left):
+                break
             wanted = symbols[left]
             may_follow = np.flatnonzero(self._followers[states] >> (wanted & 63) & 1)
             found = find(self.keys, states[may_follow].astype(np.int64) << _BITS | wanted[may_follow])

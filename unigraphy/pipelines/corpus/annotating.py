@@ -9,7 +9,12 @@ from unigraphy.errors import UserError, unknown
 from unigraphy.orthography.learned.normalizer import LearnedNormalizer, open_normalizer
 from unigraphy.orthography.rules import Span
 from unigraphy.orthography.tokenizer import Tokenizer
-from unigraphy.schemas.manifests import NormalizerManifest, TaggerManifest
+from unigraphy.schemas.manifests import (
+    LearnedManifest,
+    NormalizerManifest,
+    RecognizerManifest,
+    TaggerManifest,
+)
 from unigraphy.schemas.sources import Annotation
 from unigraphy.storage import Location, content_key
 from unigraphy.supervised.fewshot import LlmSettings
@@ -37,11 +42,13 @@ class SourceModels:
     @classmethod
     def of(cls, source: Annotation, base: Location | None, replies: Location) -> Self:
         named = {"normalizer": source.normalizer, "tagger": source.tagger, "lid": source.lid}
-        folders = {role: Location.parse(path, base) for role, path in named.items() if path}
-        manifests = {
-            role: (NormalizerManifest if role == "normalizer" else TaggerManifest).open(folder)
-            for role, folder in folders.items()
+        named["recognizer"] = source.recognizer
+        kinds: dict[str, type[LearnedManifest]] = {
+            "normalizer": NormalizerManifest,
+            "recognizer": RecognizerManifest,
         }
+        folders = {role: Location.parse(path, base) for role, path in named.items() if path}
+        manifests = {role: kinds.get(role, TaggerManifest).open(folder) for role, folder in folders.items()}
         extras = frozenset(
             EXTRAS[manifest.method] for manifest in manifests.values() if manifest.method in EXTRAS
         )
@@ -112,5 +119,5 @@ class Annotator:
         return {
             role: open_tagger(folder, self.models.llm_settings)
             for role, folder in folders
-            if role != "normalizer"
+            if role in ("tagger", "lid")
         }

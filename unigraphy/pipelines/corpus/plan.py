@@ -33,7 +33,8 @@ class InputFile:
     @cached_property
     def way(self) -> str:
         """All that decides how its bytes become rows, but for its format."""
-        return "".join([self.models.key, self.options.model_dump_json(), *self.translations.values()])
+        media = self.location.name if "recognizer" in self.models.folders else ""  # its rows name it
+        return "".join([media, self.models.key, self.options.model_dump_json(), *self.translations.values()])
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from unigraphy.errors import UserError, unknown
+from unigraphy.formats.registry import TRANSCRIBED_BY
 from unigraphy.pipelines.corpus.index import Index, index_file
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.schemas.manifests import CorpusManifest, listing
@@ -23,9 +24,9 @@ def _our_columns(corpus: Corpus) -> list[str]:
 
 
 def shared_columns(corpus: Corpus, asked: Sequence[str]) -> list[str]:
-    """Our own columns, and those of the sources' that are `asked` for."""
-    others, wanted = source_columns(corpus), set(map(column_name, asked))
-    if absent := wanted - {*others, *KEPT.names}:
+    """Our own columns, and those of the sources' that are `asked` for. Machine transcripts stay marked."""
+    others, wanted = source_columns(corpus), {TRANSCRIBED_BY, *map(column_name, asked)}
+    if absent := wanted - {*others, *KEPT.names, TRANSCRIBED_BY}:
         raise UserError(unknown("column", min(absent), others))
     return [*_our_columns(corpus), *(name for name in others if name in wanted)]
 

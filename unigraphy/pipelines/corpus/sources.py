@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from unigraphy.errors import UserError
 from unigraphy.formats import readers
-from unigraphy.formats.batches import FAULT, LANGUAGE, LINE, RAW
+from unigraphy.formats.batches import FAULT, LANGUAGE, LINE, RAW, batches
 from unigraphy.formats.decoding import BLOCK_BYTES, DAMAGED
 from unigraphy.formats.paragraphs import split_sentences
 from unigraphy.formats.parallel import with_translations
@@ -45,6 +45,10 @@ def _runs(files: Sequence[InputFile]) -> Iterator[list[tuple[int, pa.Table]]]:
 
 
 def _read(file: InputFile) -> Iterator[pa.Table]:
+    if recognizer := file.models.folders.get("recognizer"):
+        from unigraphy.pipelines.corpus.transcribing import transcript_rows
+
+        return batches(transcript_rows(file.location, recognizer, file.models.key))
     if file.translations:
         return with_translations(file.location, list(file.translations), file.options)
     return readers.read_source(file.location, file.options)
