@@ -25,7 +25,7 @@ DEPTH = 0.75
 WINDOW, SHORTEST = 30 * RATE, RATE // 10  # samples
 WIDTH, BLOCKS, KERNEL = 192, 4, 9
 DROPOUT, MASKED, MASK_FRAMES = 0.2, 0.1, 3
-STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 1200, 14, 150
+STEPS, FEWEST_EPOCHS, MOST_EPOCHS = 1150, 14, 150
 _SHAPE = ("d_model", "encoder_layers", "encoder_attention_heads", "encoder_ffn_dim", "num_mel_bins")
 
 
