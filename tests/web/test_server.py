@@ -120,7 +120,7 @@ def test_a_public_page_shows_only_what_publish_would_send(licensed, corpus):
 
 
 def test_a_recording_is_found_only_in_its_folders(tmp_path):
-    for name in ("in/1/a.wav", "in/1/a.mp4", "in/2/a.wav", "in/B.MP3", "secret.wav"):
+    for name in ("in/1/a.wav", "in/1/a.mp4", "in/2/a.wav", "in/B.MP3", "in/b (2).wav", "secret.wav"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         write(tmp_path / name, [name])
     (tmp_path / "in/link.wav").symlink_to(tmp_path / "secret.wav")
@@ -130,6 +130,7 @@ def test_a_recording_is_found_only_in_its_folders(tmp_path):
         ("t.eaf", "C:\\old\\2\\a.wav"): "in/2/a.wav",
         ("1/a.TextGrid", None): "in/1/a.wav",
         ("t.trs", "b"): "in/B.MP3",
+        ("b (2).eaf", "b.wav"): "in/b (2).wav",
         ("t.eaf", "a.wav"): None,
         ("t.eaf", "../secret.wav"): None,
         ("t.eaf", "link.wav"): None,

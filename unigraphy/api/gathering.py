@@ -76,12 +76,12 @@ class Gathering:
         arrival = self.folder / "incoming" / f".{id(content):x}"
         with arrival.create() as draft, draft.open("wb") as copy:
             shutil.copyfileobj(content, copy)
-        digest, path = file_digest(arrival), PurePosixPath(name)
+        digest, (stem, dot, endings) = file_digest(arrival), name.partition(".")
         places = {
             one.casefold(): self.folder / at / one for at in ("texts", "incoming") for one in self.files(at)
         }
         for number in count(1):
-            free = name if number == 1 else f"{path.stem} ({number}){path.suffix}"
+            free = name if number == 1 else f"{stem} ({number}){dot}{endings}"
             if (taken := places.get(free.casefold())) is None:
                 Path(arrival).replace(self.folder / "incoming" / free)
                 return

@@ -1,6 +1,7 @@
 """Finding the recording that a transcript belongs to. Its own link is often from another computer."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import takewhile
@@ -32,7 +33,9 @@ class Recordings:
         """
         folder, link = posixpath.dirname(transcript), (media or "").replace("\\", "/")
         paths = [transcript, *([posixpath.normpath(posixpath.join(folder, link)), link] if link else [])]
-        found = self._by_stem.get(_stem(link)) or self._by_stem.get(_stem(transcript), [])
+        number = "".join(re.findall(r" \(\d+\)$", _stem(transcript)))  # a second a.eaf goes with a (2).wav
+        stems = _stem(link) + number, _stem(link), _stem(transcript)
+        found = next(filter(None, map(self._by_stem.get, stems)), [])
         likeness = {
             file: max(_shared_folders(file.path, path) for path in paths)
             for file in found

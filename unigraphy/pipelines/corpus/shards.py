@@ -22,7 +22,7 @@ from unigraphy.storage.tables import read_arrow
 SHARD_BYTES = 16 << 20
 BYTES_PER_SECOND = 10 << 20  # roughly, in any one step
 WORTH_COMPRESSING = 2 << 30
-"""Bytes of text. Work files take six times its size; compressed they take three, for a tenth more time."""
+"""Bytes of text. Work files take six times its size; compressed they take four, for a tenth more time."""
 RECEIPT = "receipt.json"
 
 Piece = Literal["rows", "types", "forms"]
