@@ -1,7 +1,10 @@
 """Learned models as steps of a corpus."""
 
+from pathlib import Path
+
 import conllu
 import pytest
+import voices
 from samples import contents, language_table, tag_table, tagged_sentences, word_pairs, write, write_job
 
 import unigraphy
@@ -50,6 +53,17 @@ def test_every_engine_gives_the_same_rows(home, corpus, engine, cluster, tmp_pat
     monkeypatch.setattr(local, "WORTH_A_POOL", 0)
     built = unigraphy.run(home / "job.yaml", out=tmp_path, engine=engine, until="corpus").corpus
     assert contents(built) == contents(corpus)
+
+
+def test_every_engine_transcribes(cluster, tmp_path):
+    voices.save(voices.talk(voices.sentences(2, seed=0))[0], tmp_path / "audio/a.wav")
+    options = {"recognizer": Path(__file__).parents[1] / "stored/2/recognizer", "profile": "none"}
+    here, *elsewhere = (
+        contents(unigraphy.build_corpus(tmp_path / "audio", tmp_path / engine, engine=engine, **options))
+        for engine in ("local", "ray", "beam")
+    )
+    assert {row["transcribed_by"] for row in here["kept"]} == {"machine"}
+    assert elsewhere == [here, here]
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,13 @@ A new file waits in `incoming/` until it has been read. Then it joins `texts/`, 
 `refused/` with the reason, so that one bad file never stops the others.
 """
 
+import os
 import re
 import shutil
+import threading
 import unicodedata
+import uuid
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, Literal, Self
 
@@ -30,6 +32,7 @@ RECORD, DEMO = "collection.json", "Axolotl.csv"
 MAX_NAME = 200  # bytes, within what every file system takes
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)")  # Windows' reserved names
+_naming = threading.Lock()
 
 
 class Gathered(Record):
@@ -73,21 +76,13 @@ class Gathering:
         name = safe_name(name)
         if not (self.folder / RECORD).is_file():
             self._record().write(self.folder / RECORD)
-        arrival = self.folder / "incoming" / f".{id(content):x}"
+        arrival = self.folder / "incoming" / f".{uuid.uuid4().hex}"
         with arrival.create() as draft, draft.open("wb") as copy:
             shutil.copyfileobj(content, copy)
-        digest, (stem, dot, endings) = file_digest(arrival), name.partition(".")
-        places = {
-            one.casefold(): self.folder / at / one for at in ("texts", "incoming") for one in self.files(at)
-        }
-        for number in count(1):
-            free = name if number == 1 else f"{stem} ({number}){dot}{endings}"
-            if (taken := places.get(free.casefold())) is None:
+        with _naming:
+            if free := self._free_name(name, file_digest(arrival)):
                 Path(arrival).replace(self.folder / "incoming" / free)
-                return
-            if file_digest(taken) == digest:
-                arrival.delete()
-                return
+        arrival.delete()
 
     def receive_demo(self) -> None:
         self.receive(DEMO, demo_table())
@@ -119,6 +114,18 @@ class Gathering:
     def tidy(self) -> None:
         """Delete what an upload that was cut short has left."""
         sweep(self.folder / "incoming", r"\.[0-9a-f]+")
+
+    def _free_name(self, name: str, digest: str) -> str | None:
+        """None if the same file is already here under this name."""
+        places = [place for place in (self.folder / "incoming", self.folder / "texts") if place.is_folder()]
+        taken = {one.casefold(): (place, one) for place in places for one in os.listdir(place)}  # noqa: PTH208
+        (stem, dot, endings), number = name.partition("."), 1
+        while other := taken.get(name.casefold()):
+            if file_digest(other[0] / other[1]) == digest:
+                return None
+            number += 1
+            name = f"{stem} ({number}){dot}{endings}"
+        return name
 
     def _admit(self, name: str) -> None:
         file, record = self.folder / "incoming" / name, self._record()

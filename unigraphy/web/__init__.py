@@ -13,7 +13,7 @@ from unigraphy.errors import UserError
 from unigraphy.progress import log, use_lines
 from unigraphy.storage import PathLike
 from unigraphy.web.access import PASSWORD, Access
-from unigraphy.web.app import MAX_UPLOAD, create_app
+from unigraphy.web.app import create_app
 
 PORT, THREADS = 8642, 32
 
@@ -51,14 +51,13 @@ def serve(
     if not collection.contents and access.is_read_only:
         raise UserError(f"{collection.folder} has no corpus to show yet.")
     app, site = create_app(collection, access)
-    largest = app.config["MAX_CONTENT_LENGTH"] if access.is_read_only else 2 * MAX_UPLOAD
     try:
         server = create_server(
             app,
             host=host,
             port=port,
             threads=THREADS,
-            max_request_body_size=2 * largest,
+            max_request_body_size=app.config["MAX_CONTENT_LENGTH"],
             asyncore_use_poll=True,
         )
     except (OSError, ValueError) as error:

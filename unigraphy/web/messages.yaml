@@ -112,6 +112,7 @@ page:
   no hits advice: ["Try the start of the word and a *, fewer filters, or another way to search.", "Pruebe con el inicio de la palabra y un *, con menos filtros o con otra forma de buscar."]
   other language: ["This seems to be in the other language. Try:", "Esto parece estar en la otra lengua. Pruebe con:"]
   save xlsx: [Save for Excel, Guardar para Excel]
+  too many: [Filter them to save them., Fíltrelos para guardarlos.]
   counts: [Counts, Conteos]
   spellings: [Spellings, Grafías]
   about: [About this word, Sobre esta palabra]

@@ -18,6 +18,7 @@ from unigraphy.web.site import contents, site
 pages = Blueprint("search", __name__)
 
 BY_MEANING, MAX_QUERY, AROUND = 50, 2000, 6  # rows, letters, and rows on each side
+MOST_SAVED = 100_000  # hits
 SHOWN_LETTERS = 400  # on each side of a hit
 WAYS = {
     "word": (False, False),
@@ -56,6 +57,7 @@ def page() -> Any:
         is_by_word = isinstance(found, unigraphy.Found)
         hits = found.hits(shown.start, shown.stop) if is_by_word else found[shown.start : shown.stop]
         values |= {"hits": _shown_hits(found_in, [*hits]), "shown": shown, "counts": is_by_word and found}
+        values["can_save"] = len(found) <= MOST_SAVED
         values["other_way"] = None if is_by_word else _other_way(found_in)
     except unigraphy.UserError as error:
         return render_template("search.html", fault=str(error), **values), 400
@@ -65,8 +67,10 @@ def page() -> Any:
 @pages.get("/search.xlsx", endpoint="xlsx", defaults={"ending": "xlsx"})
 @pages.get("/search.csv", endpoint="csv", defaults={"ending": "csv"})
 def sheet(ending: str) -> Any:
+    if len(found := _found(contents())) > MOST_SAVED:
+        raise unigraphy.UserError(f"there are more hits than the limit of {MOST_SAVED:,}. Add a filter.")
     with tempfile.TemporaryDirectory(dir=site().scratch) as folder:
-        saved = _found(contents()).save(Path(folder, f"search.{ending}"))
+        saved = found.save(Path(folder, f"search.{ending}"))
         return send_file(io.BytesIO(saved.read_bytes()), as_attachment=True, download_name=saved.name)
 
 
