@@ -25,6 +25,7 @@ from unigraphy.speech.audio import RATE, at_full_volume, samples
 from unigraphy.speech.clips import cut
 from unigraphy.speech.decoding import edits
 from unigraphy.speech.utterances import Utterance, as_spoken
+from unigraphy.storage import Location
 
 NONE = load_profile("none")
 PEER_SECONDS, PEER_BATCH, PEER_RATE = 600, 2, 3e-5
@@ -32,7 +33,8 @@ FEWEST_OF_A_SPEAKER = 100  # utterances
 
 
 def chapters(killkan: Path, numbers: Sequence[int]) -> list[Utterance]:
-    folders = [killkan / f"data/Chapter{number}" for number in numbers]
+    """Their clips. Each chapter also has them all in one recording."""
+    folders = [killkan / f"data/Chapter{number}/[0-9]*/*.eaf" for number in numbers]
     return SpeechData(NONE, "none", SourceOptions(), ()).utterances(folders)[0]
 
 
@@ -61,7 +63,11 @@ def rates(found: Sequence[str], test: Sequence[Utterance]) -> str:
 
 def ours(killkan: Path, work: Path, name: str, minutes: float) -> None:
     train, test = some(chapters(killkan, range(1, 18)), minutes), chapters(killkan, [19, 20])
-    files = as_table(work / f"{name}.csv", train), "--dev", killkan / "data/Chapter18"
+    files = (
+        as_table(work / f"{name}.csv", train),
+        "--dev",
+        as_table(work / "dev.csv", chapters(killkan, [18])),
+    )
     cost = timed(*UNIGRAPHY, "speech", "learn", *files, "--profile", "none", "--out", work / name)
     model = unigraphy.load_recognizer(work / name)
     (score,) = unigraphy.evaluate_speech(as_table(work / "test.csv", test), model=model).scores
@@ -113,11 +119,11 @@ def peer(killkan: Path) -> None:
 
 
 def speed(killkan: Path, work: Path) -> None:
-    """An hour of clips, with no pauses put between them."""
+    """An hour of whole chapters, with their music and pauses."""
     with wave.open(str(work / "hour.wav"), "wb") as sound:
         sound.setparams((1, 2, RATE, 0, "NONE", ""))
-        for one in some(chapters(killkan, range(10, 21)), 60):
-            sound.writeframes(samples(one.recording).tobytes())
+        for file in sorted(killkan.glob("data/*/*.mp3")):
+            sound.writeframes(samples(Location.parse(file))[: 3600 * RATE - sound.getnframes()].tobytes())
         seconds = sound.getnframes() / RATE
     cost = timed(*UNIGRAPHY, "transcribe", work / "hour.wav", "--model", work / "hour")
     print_table(
