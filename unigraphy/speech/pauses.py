@@ -11,8 +11,8 @@ from unigraphy.speech.audio import RATE, at_full_volume
 
 FRAME = 512  # samples for which the detector gives one probability
 PAUSE, MARGIN, LONGEST = 0.4, 0.25, 15  # seconds
-CLEARLY_SPEECH, CLEAR_FRAMES = 0.9, 4
-"""A stretch must have this many frames with this probability. Instruments seldom reach it."""
+CERTAIN, LIKELY, LIKELY_FRAMES = 0.99, 0.9, 12
+"""A stretch needs one frame that is certainly speech, or many that likely are. Notes have neither."""
 
 
 class Stretch(NamedTuple):
@@ -46,10 +46,11 @@ def _speech(audio: np.ndarray) -> list[tuple[int, int]]:
         audio_length_samples=len(audio),
     )
     spans = [(int(one["start"]), int(one["end"])) for one in found]
-    is_clear = chances > CLEARLY_SPEECH
-    return [
-        (start, end) for start, end in spans if is_clear[start // FRAME : end // FRAME].sum() >= CLEAR_FRAMES
-    ]
+    return [(start, end) for start, end in spans if _is_speech(chances[start // FRAME : end // FRAME + 1])]
+
+
+def _is_speech(chances: np.ndarray) -> bool:
+    return bool((chances > CERTAIN).any() or (chances > LIKELY).sum() >= LIKELY_FRAMES)
 
 
 @cache
