@@ -68,7 +68,7 @@ def table(tmp_path_factory):
     for number, text in enumerate(sentences(12, seed=3)):
         speaker = [*voices.SPEAKERS][number % 2]
         save(spoken(text, speaker), folder / "clips" / f"{number}.wav")
-        rows.append(f"clips\\{number}.wav;{text};{speaker}")
+        rows.append(f"clips\\{number}.wav;{text};{speaker.upper() if number > 9 else speaker}")
     return write(folder / "clips.csv", [*rows, "clips/none.wav;amatl;Ana"])
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from unigraphy.errors import UserError
@@ -72,6 +72,7 @@ class UtteranceReader:
         self, reading: Reading, profile: Profile, media: Sequence[Location], aside: SetAside
     ) -> None:
         self._options, self._media, self._aside = readers.source_options(reading, profile), media, aside
+        self._speakers: dict[str, str | None] = {}
         self._recordings = cache(lambda root: Recordings([root, *self._media]))
 
     def read(self, places: Sequence[Location]) -> list[Utterance]:
@@ -89,7 +90,12 @@ class UtteranceReader:
                     if len(places) * len(files) == 1:
                         raise
                     self._aside.add(str(error))
-        return [*dict.fromkeys(found)]
+        return [*dict.fromkeys(replace(one, speaker=self._same_speaker(one.speaker)) for one in found)]
+
+    def _same_speaker(self, name: str | None) -> str | None:
+        """`Ana` and `ANA.` are one, or the study would train on a speaker that it holds out."""
+        plain = unicodedata.normalize("NFKC", name or "").casefold().strip(" .")
+        return self._speakers.setdefault(plain, name) if plain else None
 
     def _files(self, place: Location) -> list[Location]:
         if place.is_file():
@@ -121,7 +127,7 @@ class UtteranceReader:
     def _table(self, file: Location, root: Location) -> Iterator[Utterance]:
         rows, columns = read_columns(file, (None, AUDIO), (None, TEXT))
         if not columns:
-            raise UserError(f"{file} needs a header with the columns audio and text, and may have speaker.")
+            raise UserError(f"{file} has no rows under a header with the columns audio and text.")
         (audio, text), speaker = columns, first_column(rows, SPEAKER)
         for row in rows:
             try:
