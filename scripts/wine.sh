@@ -21,12 +21,13 @@ if [ ! -d "$WINEPREFIX" ]; then
 unsigned char SystemFunction036(void *buffer, unsigned long size);
 __declspec(dllexport) int ProcessPrng(void *buffer, unsigned long long size) { return SystemFunction036(buffer, size); }
 C
+  rm "$python/DLLs/_wmi.pyd" # Wine 8 aborts in it, and Python's `platform` does without
   wine winecfg -v win10
 fi
 if [ ! "$home/installed" -nt "$root/pyproject.toml" ] || [ ! "$home/installed" -nt "$root/constraints.txt" ]; then
   "$root/.venv/bin/uv" pip install -q --python "$root/.venv/bin/python" --target "$python/Lib/site-packages" \
     --python-platform x86_64-pc-windows-msvc --python-version 3.14 -c "$root/constraints.txt" \
-    -e "$root[ray]" fpdf2 hypothesis odfdo praatio pympi-ling pysubs2 pytest python-docx
+    -e "$root[ray]" fpdf2 hypothesis odfdo praatio pympi-ling pysubs2 pytest python-docx faker
   touch "$home/installed"
 fi
 # Windows' Python cannot start under Wine if its output is a file, so it goes through pipes.

@@ -162,7 +162,7 @@ def _translations(texts: Texts, random: np.random.Generator) -> Pairing:
         stretches = _stretches(len(chosen), random, CROPPED_TRANSLATIONS)
         return texts.words(np.append(chosen, translations[chosen]), random, stretches)
 
-    return Pairing(draw, len(rows), passes=30, most_steps=1000, scale=9)
+    return Pairing(draw, len(rows), passes=30, most_steps=2000, scale=9)
 
 
 def _stretches(pairs: int, random: np.random.Generator, cropped: float = 1) -> np.ndarray:
