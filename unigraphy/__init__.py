@@ -48,7 +48,7 @@ _PUBLIC = {
     "api.sentence_transformers": ["to_sentence_transformer"],
     "jobs.publishing.publish": ["publish"],
     "api.collection": ["Collection"],
-    "web": ["serve"],
+    "web.server": ["serve"],
     "errors": ["UserError"],
 }
 _MODULES = {name: module for module, names in _PUBLIC.items() for name in names}

@@ -61,4 +61,4 @@ from unigraphy.speech.recognizer import Recognizer as Recognizer
 from unigraphy.speech.recognizer import load_recognizer as load_recognizer
 from unigraphy.speech.transcripts import Transcripts as Transcripts
 from unigraphy.tagging.tagger import Tagger as Tagger
-from unigraphy.web import serve as serve
+from unigraphy.web.server import serve as serve

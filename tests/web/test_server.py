@@ -3,6 +3,7 @@
 import io
 import random
 import re
+import shutil
 import socket
 import string
 import time
@@ -240,3 +241,12 @@ def test_after_a_kill_the_last_corpus_opens_and_the_work_is_finished(tmp_path):
     with served(tmp_path) as (home, _):
         wait_for(lambda: requests.get(f"{home}/progress").json() is None)
         assert "20,001" in requests.get(f"{home}/gather").text
+
+
+def test_the_page_holds_no_file_that_windows_could_not_replace(corpus, model_folder, tmp_path):
+    page = client(shutil.copytree(corpus, tmp_path / "copy"), model=model_folder)
+    unigraphy.search_by_meaning(tmp_path / "copy", "siwatl", model_folder)  # it stores the rows' vectors
+    for path in ("/search?q=siwatl", "/search?q=siwatl&by=meaning", "/word?q=siwatl"):
+        assert page.get(path).status_code == 200
+    held = [*psutil.Process().memory_maps(), *psutil.Process().open_files()]
+    assert [file.path for file in held if str(tmp_path) in file.path] == []

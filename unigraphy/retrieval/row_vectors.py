@@ -35,13 +35,15 @@ def cosines(corpus: Corpus, parts: list[Location], model: Model, query: np.ndarr
     with track("vectors", len(parts)) as advance:
         for part in parts:
             file = _file(corpus, part, model)
-            found.append(_scan(corpus.derived(file, partial(_vectors, part, file, model)), query))
+            found.append(
+                _scan(corpus.derived(file, partial(_vectors, part, file, model, corpus.maps_files)), query)
+            )
             advance()
     return found
 
 
-def _vectors(part: Location, file: Location, model: Model) -> pa.Table:
-    if (table := _unwritten.get(model, {}).get(file, _stored(file))) is None:
+def _vectors(part: Location, file: Location, model: Model, mapped: bool) -> pa.Table:
+    if (table := _unwritten.get(model, {}).get(file, _stored(file, mapped))) is None:
         _keep(table := _encoded(part, model), file, model)
     return table
 
@@ -77,10 +79,10 @@ def _digest(table: pa.Table) -> str:
     return "".join(xxhash.xxh3_64_hexdigest(array.ravel().data) for array in _arrays(table))
 
 
-def _stored(file: Location) -> pa.Table | None:
+def _stored(file: Location, mapped: bool) -> pa.Table | None:
     """A file that is damaged counts as absent, and is written again."""
     with suppress(UserError, OSError, KeyError, TypeError, AttributeError, pa.ArrowException):
-        table = read_arrow(file, validate=True)
+        table = read_arrow(file, validate=True, mapped=mapped)
         if table.schema.metadata[b"digest"].decode() == _digest(table):
             return table
     return None

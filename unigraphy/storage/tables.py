@@ -39,10 +39,13 @@ def write_arrow(table: pa.Table, file: Location, compressed: bool = False) -> No
         writer.write_table(table.combine_chunks())
 
 
-def read_arrow(file: Location, columns: Sequence[str] | None = None, validate: bool = False) -> pa.Table:
+def read_arrow(
+    file: Location, columns: Sequence[str] | None = None, validate: bool = False, mapped: bool = True
+) -> pa.Table:
+    """While a table is `mapped`, Windows lets nobody delete its file."""
     try:
         # A table keeps its mapping, but not the file, open.
-        with pa.memory_map(file.path) if file.is_local else file.open() as stream:
+        with pa.memory_map(file.path) if file.is_local and mapped else file.open() as stream:
             names = pa.ipc.open_file(stream).schema.names
             wanted = [*map(names.index, columns or names)]
             options = pa.ipc.IpcReadOptions(included_fields=wanted, use_threads=False)

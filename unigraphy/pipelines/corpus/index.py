@@ -58,10 +58,11 @@ class Index:
         return cls(pa.concat_tables(types), pa.concat_arrays(rows))
 
     @classmethod
-    def read(cls, corpus: Location, part: str, fate: str, is_checked: bool) -> Self:
+    def read(cls, corpus: Location, part: str, fate: str, is_checked: bool, mapped: bool) -> Self:
         """Files that no digest has checked are validated, since Arrow trusts their offsets."""
         types, rows = (
-            read_arrow(corpus / index_file(part, name), validate=not is_checked) for name in ("types", fate)
+            read_arrow(corpus / index_file(part, name), validate=not is_checked, mapped=mapped)
+            for name in ("types", fate)
         )
         index = cls(types, rows["words"].combine_chunks())
         if not is_checked and len(ids := index.ids) and not 0 <= ids.min() <= ids.max() < len(types):

@@ -66,6 +66,11 @@ class Corpus:
         """The same corpus, for many searches. It keeps what they read, and threads may share it."""
         return replace(self, _memory=_Memory())
 
+    @property
+    def maps_files(self) -> bool:
+        """One in memory does not, so that it can be built again meanwhile."""
+        return self._memory is None
+
     def derived[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         return self._memory.get(key, compute) if self._memory else compute()
 
@@ -141,7 +146,9 @@ class Corpus:
             part: One of the `parts` of kept or removed rows.
         """
         stem = part.name.removesuffix(".parquet")
-        read = partial(Index.read, self.folder, stem, part.parent.name, bool(self.manifest.digests))
+        read = partial(
+            Index.read, self.folder, stem, part.parent.name, bool(self.manifest.digests), self.maps_files
+        )
         return self.derived((part, "words"), read)
 
     @cached_property
