@@ -1,5 +1,6 @@
 """A learned speech recognizer."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,9 @@ from unigraphy.supervised.store import Weights, load_learned
 
 def require_speech() -> None:
     require_extra("speech", "torch", "transformers", "av", "silero_vad", "onnxruntime")
+    # On a CPU, torch would keep a compiled convolution for each of a thousand lengths, in over a gigabyte.
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "16")
 
 
 @dataclass(frozen=True)
