@@ -145,7 +145,7 @@ def speakers(quechua: Path, work: Path) -> None:
     file = table(work / "quechua.csv", named, "speaker")
     print(
         unigraphy.evaluate_speech(
-            file, profile="none", conditions=["original", "speakers"], work=work / "quechua"
+            file, profile="none", conditions=["speakers"], epochs=8, work=work / "quechua"
         )
     )
 

@@ -127,7 +127,8 @@ def t5_small():
 
 
 OUTSIDE = dict(os.environ)
-HUB = f"http://127.0.0.1:{free_port()}"
+# The port is taken only late in a run, so it is below those that the system hands out.
+HUB = f"http://127.0.0.1:{20_000 + os.getpid() % 10_000}"
 os.environ |= {
     "HF_ENDPOINT": HUB,
     "HF_TOKEN": "tests",

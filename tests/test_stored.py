@@ -28,3 +28,8 @@ def test_a_stored_collection_is_built_again(tmp_path):
     assert "Save it as .docx" in collection.gathering.refused()["a.doc"]
     assert (collection.profile.name, collection.words.entries()) == ("nasa-yuwe", {"Wala": None})
     assert collection.contents.corpus.table()["text"].to_pylist() == ["wala sakwe"]
+
+
+def test_hits_come_a_page_at_a_time_across_kept_and_removed_rows():
+    found = unigraphy.search(TESTS / "stored/2/latest", "*a")
+    assert [hit for start in range(0, 80, 8) for hit in found.hits(start, start + 8)] == [*found]

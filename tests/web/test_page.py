@@ -180,7 +180,7 @@ def test_a_text_is_respelt_and_a_word_protected_or_corrected(visit):
     visit.one("textarea").send_keys(f"In Cuauhtli qnin huel tlahtoa\n{MARKUP}")
     Select(visit.one("[name=to]")).select_by_value("inali")
     visit.follow(visit.one("#respell"))
-    assert visit.all(".change")[:3] == ["Kuawtli", "knin", "wel"]
+    assert visit.all(".change")[:3] == ["Kwawtli", "kinin", "wel"]
     visit.one(".change:nth-of-type(3)").send_keys(Keys.ENTER)
     assert "hu > w" in visit.one(":popover-open").text
     visit.browser.switch_to.active_element.send_keys(Keys.ESCAPE)
@@ -193,7 +193,7 @@ def test_a_text_is_respelt_and_a_word_protected_or_corrected(visit):
     words = visit.folder / "unigraphy-collection/words.txt"
     assert words.read_text() == "Cuauhtli\nqnin > quenin\n"
     visit.follow(visit.one("[name=forget]"))
-    assert (words.read_text(), visit.all(".change")[0]) == ("qnin > quenin\n", "Kuawtli")
+    assert (words.read_text(), visit.all(".change")[0]) == ("qnin > quenin\n", "Kwawtli")
     assert not visit.all("main img")
 
 

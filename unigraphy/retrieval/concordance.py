@@ -83,9 +83,9 @@ class Found(Sheet):
                 pieces = [piece.replace(CLOSING, "") for piece in self._tokenizer.split(mark_quotes(text))]
                 ends = list(accumulate(map(len, pieces)))
                 for _, first, after in hits:
-                    start, end = ends[2 * first], ends[2 * after - 1]
-                    left, right = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
-                    yield Hit(left, text[start:end], right, kept=part.parent.name == "kept", **row)
+                    begin, end = ends[2 * first], ends[2 * after - 1]
+                    left, right = text[max(0, begin - CONTEXT) : begin], text[end : end + CONTEXT]
+                    yield Hit(left, text[begin:end], right, kept=part.parent.name == "kept", **row)
 
     def records(self) -> Iterator[dict[str, Any]]:
         return map(Hit._asdict, self)

@@ -74,7 +74,7 @@ def serve(
             server.run()
     finally:
         site.worker.stop()
-        server.close()
+        threading.Thread(target=server.close, daemon=True).start()  # a signal may have left its lock held
 
 
 def _has_screen() -> bool:
