@@ -127,8 +127,7 @@ def t5_small():
 
 
 OUTSIDE = dict(os.environ)
-# The port is taken only late in a run, so it is below those that the system hands out.
-HUB = f"http://127.0.0.1:{20_000 + os.getpid() % 10_000}"
+HUB = f"http://127.0.0.1:{free_port()}"
 os.environ |= {
     "HF_ENDPOINT": HUB,
     "HF_TOKEN": "tests",

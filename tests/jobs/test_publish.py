@@ -23,10 +23,11 @@ def hub(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     hub = Hub()
     hub.address, server = HUB, make_server("127.0.0.1", urlsplit(HUB).port, hub, threaded=True)
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    serving = threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True)
+    serving.start()
     yield hub
     server.shutdown()
-    server.server_close()
+    serving.join()  # it closes the port, which the next test takes again
 
 
 def released(folder, seed=0, **changes):
