@@ -116,7 +116,7 @@ def _halves(texts: Texts, random: np.random.Generator) -> Pairing:
         in_second = np.add.reduceat(heaps, lengths.cumsum() - lengths, dtype=np.int64)
         return words[np.argsort(heaps, kind="stable")], np.append(lengths - in_second, in_second)
 
-    return Pairing(draw, len(rows), passes=3, most_steps=500, scale=4)
+    return Pairing(draw, len(rows), passes=3, most_steps=1000, scale=4)
 
 
 def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
@@ -132,7 +132,7 @@ def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
         rows = np.append(groups.rows[places], groups.partners(places, random))
         return texts.words(rows, random, _stretches(len(places), random))
 
-    return Pairing(draw, len(groups.rows), passes=16, most_steps=2000, scale=9)
+    return Pairing(draw, len(groups.rows), passes=16, most_steps=4000, scale=9)
 
 
 def _translations(texts: Texts, random: np.random.Generator) -> Pairing:
