@@ -44,8 +44,8 @@ class Arena:
             cost = timed(sys.executable, script, name, text, json.dumps(settings.values()), wanted, out)
             timing.write_text(json.dumps(cost))
         words, vectors = np.load(out)["words"].tolist(), np.load(out)["vectors"]
-        ones = np.ones(len(words))
-        model = Model(settings, self.corpus.manifest.profile, words, [], [], ones, vectors, None, ones)
+        ones, spellings = np.ones(len(words)), [[word] for word in words]
+        model = Model(settings, self.corpus.manifest.profile, words, spellings, [], ones, vectors, None, ones)
         return Cost(*json.loads(timing.read_text())), self.scores(model)
 
     def scores(self, model: Model) -> list[float]:
