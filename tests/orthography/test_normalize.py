@@ -57,7 +57,7 @@ def test_a_second_pass_changes_nothing(to, text):
 def test_arrow_and_the_alignment_agree_with_plain_text(text, to):
     normalizer = shared_normalizer(NAHUATL, to, "ack")
     expected, aligned = normalizer.normalize(text), align_with(normalizer, text)
-    assert "\n".join(normalize_lines(text, normalizer)) == aligned.output == expected
+    assert "\n".join(normalize_lines(text.split("\n"), normalizer)) == aligned.output == expected
     assert len(aligned.origins) == len(expected)
     assert aligned.origins == sorted(aligned.origins)
     words = Column(pa.array([text]), normalizer.tokenizer).words

@@ -12,8 +12,9 @@ from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.store import load
 from unigraphy.errors import UserError
 from unigraphy.formats.recordings import Recordings
-from unigraphy.jobs.plan import is_job_file, output_of, read_job, source_names
+from unigraphy.jobs.plan import is_job_file, output_of, read_job
 from unigraphy.jobs.publishing.licences import closed_sources, described
+from unigraphy.jobs.sources import source_names
 from unigraphy.orthography.languages.rows import is_foreign
 from unigraphy.orthography.normalizer import FOLD, shared_normalizer
 from unigraphy.orthography.own_words import OwnWords

@@ -10,7 +10,7 @@ from unigraphy.api.signatures import given, takes
 from unigraphy.errors import UserError
 from unigraphy.eval.files import PAIRS
 from unigraphy.formats.discovery import find_files
-from unigraphy.jobs.plan import corpus_spec, read_benchmarks
+from unigraphy.jobs.sources import corpus_spec, read_benchmarks
 from unigraphy.pipelines.corpus import build
 from unigraphy.pipelines.corpus.plan import CorpusSpec
 from unigraphy.pipelines.corpus.stored import Corpus

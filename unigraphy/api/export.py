@@ -16,8 +16,8 @@ from unigraphy.embeddings.store import load
 from unigraphy.errors import UserError, unknown
 from unigraphy.eval.files import PAIRS
 from unigraphy.eval.scoring import score_model
-from unigraphy.jobs.plan import read_benchmarks
 from unigraphy.jobs.publishing.cards import model_card
+from unigraphy.jobs.sources import read_benchmarks
 from unigraphy.pipelines.corpus import export as corpora
 from unigraphy.pipelines.corpus.stored import Corpus
 from unigraphy.results import Grid, Result, Section

@@ -1,7 +1,7 @@
 """Respelling blocks of lines, each in the spelling that its file is found to be in."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from unigraphy.errors import UserError
@@ -57,40 +57,40 @@ class Respeller:
             }
             if self._to == UNCHANGED:
                 return list(blocks.values())
-        texts, foreign = self._examine(blocks, marks)
+        lines = {file: text.split("\n") for file, text in blocks.items()}
+        foreign = self._examine(lines, marks)
         if self.explain:
-            return [self._explained(file, text, foreign[file]) for file, text in texts.items()]
-        for spelling in {self._spellings[file] for file in texts}:
-            alike = [file for file in texts if self._spellings[file] == spelling]
-            texts |= zip(alike, self._respelt([texts[file] for file in alike], spelling), strict=True)
-        return [_with_lines(text, foreign[file]) for file, text in texts.items()]
+            return [self._explained(file, own, foreign[file]) for file, own in lines.items()]
+        for spelling in {self._spellings[file] for file in lines}:
+            alike = [file for file in lines if self._spellings[file] == spelling]
+            respelt = iter(self._respelt([*chain.from_iterable(lines[file] for file in alike)], spelling))
+            lines |= {file: [*islice(respelt, len(lines[file]))] for file in alike}
+        return ["\n".join(_with_lines(own, foreign[file])) for file, own in lines.items()]
 
     def align(self, text: str) -> Alignment:
-        _, foreign = self._examine({None: text}, ())
+        foreign = self._examine({None: text.split("\n")}, ())
         return align_with(self._normalizer(None), text, spared_lines=foreign[None])
 
     def _examine(
-        self, blocks: Mapping[Hashable, str], marks: Sequence[str | None]
-    ) -> tuple[dict[Hashable, str], dict[Hashable, dict[int, str]]]:
-        """Each block with its foreign lines left blank, and those lines. It finds new files' spellings."""
-        foreign = {file: self._foreign(text, marks) for file, text in blocks.items()}
-        texts = {file: _with_lines(text, dict.fromkeys(foreign[file], "")) for file, text in blocks.items()}
-        new = [file for file in texts if file not in self._spellings]
+        self, blocks: Mapping[Hashable, list[str]], marks: Sequence[str | None]
+    ) -> dict[Hashable, dict[int, str]]:
+        """Each block's foreign lines. It finds new files' spellings, from their other lines."""
+        foreign = {file: self._foreign(lines, marks) for file, lines in blocks.items()}
+        new = [file for file in blocks if file not in self._spellings]
         if self.source.spelling:
             self._spellings |= dict.fromkeys(new, self.source.spelling)
         else:
-            found = infer_spellings([texts[file] for file in new], self.profile, self._to)
-            self._spellings |= zip(new, found, strict=True)
-        return texts, foreign
+            texts = ["\n".join(_with_lines(blocks[file], dict.fromkeys(foreign[file], ""))) for file in new]
+            self._spellings |= zip(new, infer_spellings(texts, self.profile, self._to), strict=True)
+        return foreign
 
     def _normalizer(self, file: Hashable) -> Normalizer:
         return shared_normalizer(self.profile, self._to, self._spellings[file])
 
-    def _foreign(self, text: str, marks: Sequence[str | None]) -> dict[int, str]:
+    def _foreign(self, lines: Sequence[str], marks: Sequence[str | None]) -> dict[int, str]:
         """The lines in other languages, by their places."""
         if self._to in FOR_ANY_LANGUAGE:
             return {}
-        lines = text.split("\n")
         places = foreign_lines(lines, self.profile, marks)
         if not self._spellings and not self.source.normalizer:
             refuse_if_foreign(lines, places, self.profile)
@@ -98,35 +98,29 @@ class Respeller:
         self.foreign_lines += len(found)
         return found
 
-    def _explained(self, file: Hashable, text: str, foreign: Mapping[int, str]) -> str:
+    def _explained(self, file: Hashable, lines: Sequence[str], foreign: Mapping[int, str]) -> str:
         normalizer = self._normalizer(file)
         return "\n".join(
             f"{foreign[place]}\n  (another language)"
             if place in foreign
             else align_with(normalizer, line).explanation()
-            for place, line in enumerate(text.split("\n"))
+            for place, line in enumerate(lines)
         )
 
-    def _respelt(self, blocks: Sequence[str], spelling: str | None) -> list[str]:
-        normalizer, text = shared_normalizer(self.profile, self._to, spelling), "\n".join(blocks)
+    def _respelt(self, lines: list[str], spelling: str | None) -> list[str]:
+        normalizer = shared_normalizer(self.profile, self._to, spelling)
         if self._annotator and self.source.lid:
-            lines = text.split("\n")
             spared = self._annotator.spared(lines, self._annotator.labels("lid", lines))
-            return as_blocks(map(normalizer.normalize_around, lines, spared), blocks)
-        if len(text) < WORTH_ARROW:
-            return as_blocks(normalizer.normalize(text).split("\n"), blocks)
+            return [*map(normalizer.normalize_around, lines, spared)]
+        if sum(map(len, lines)) < WORTH_ARROW:
+            return normalizer.normalize("\n".join(lines)).split("\n")
         from unigraphy.orthography.columns import normalize_lines
 
-        return as_blocks(normalize_lines(text, normalizer), blocks)
+        return normalize_lines(lines, normalizer)
 
 
-def as_blocks(lines: Iterable[str], blocks: Sequence[str]) -> list[str]:
-    """Cut the lines into blocks as long as these."""
-    unread = iter(lines)
-    return ["\n".join(islice(unread, block.count("\n") + 1)) for block in blocks]
-
-
-def _with_lines(text: str, replacements: Mapping[int, str]) -> str:
-    if not replacements:
-        return text
-    return "\n".join(replacements.get(place, line) for place, line in enumerate(text.split("\n")))
+def _with_lines(lines: list[str], replacements: Mapping[int, str]) -> list[str]:
+    lines = lines.copy()
+    for place, line in replacements.items():
+        lines[place] = line
+    return lines

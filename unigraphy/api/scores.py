@@ -17,8 +17,9 @@ from unigraphy.eval.pretrained.scoring import Pretrained, check_names
 from unigraphy.eval.report.for_papers import writer_for
 from unigraphy.eval.results import Evaluation, Leaderboard
 from unigraphy.eval.scoring import score_baselines, score_model
-from unigraphy.jobs.plan import is_job_file, plan_job, read_benchmarks
+from unigraphy.jobs.plan import is_job_file, plan_job
 from unigraphy.jobs.run import Outcome
+from unigraphy.jobs.sources import read_benchmarks
 from unigraphy.orthography.profile import load_profile
 from unigraphy.progress import log
 from unigraphy.schemas.checking import check

@@ -1,9 +1,10 @@
 """Respelling texts in memory."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any, overload
 
-from unigraphy.api.respeller import Respeller, as_blocks
+from unigraphy.api.respeller import Respeller
 from unigraphy.columns import as_column, as_strings, like
 from unigraphy.orthography.alignment import Alignment
 from unigraphy.orthography.profile import load_profile
@@ -54,7 +55,8 @@ def normalize(
     if isinstance(text, str):
         return respeller.one(None, text)
     texts = as_strings(as_column(text))
-    return like(text, as_blocks(respeller.one(None, "\n".join(texts)).split("\n"), texts))
+    lines = iter(respeller.one(None, "\n".join(texts)).split("\n"))
+    return like(text, ["\n".join(islice(lines, one.count("\n") + 1)) for one in texts])
 
 
 def align(

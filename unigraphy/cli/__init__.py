@@ -27,6 +27,7 @@ from unigraphy.cli import (
     texts,
 )
 from unigraphy.errors import UserError
+from unigraphy.imports import keep_pandas_from_arrow
 from unigraphy.progress import log
 
 app = typer.Typer(
@@ -73,6 +74,7 @@ class _ToStandardError(logging.Handler):
 def main() -> None:
     """Exit with 2 for a fault in the user's input, and with 1 for one of the machine."""
     gc.set_threshold(100_000)  # imports and word lists make many objects, and few cycles
+    keep_pandas_from_arrow()
     log.handlers, log.propagate = [_ToStandardError()], False
     log.setLevel(logging.INFO)
     _write_utf8()

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from unigraphy.errors import UserError, unknown
-from unigraphy.jobs.plan import is_job_file, read_job, source_names
+from unigraphy.jobs.plan import is_job_file, read_job
+from unigraphy.jobs.sources import source_names
 from unigraphy.schemas.releases import PublicationRecord
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.keys import file_digest

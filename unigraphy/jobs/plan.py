@@ -1,35 +1,23 @@
 """From the names in a job file or on a command line to checked things, before any work."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from unigraphy.embeddings.train import check_trainable
 from unigraphy.errors import UserError, require_extra, unknown
 from unigraphy.eval.benchmarks import Benchmark
-from unigraphy.eval.files import read_benchmark
 from unigraphy.eval.llm.rankers import LlmRankers
 from unigraphy.eval.pretrained.scoring import Pretrained, check_names
 from unigraphy.formats.decoding import read_text
-from unigraphy.formats.discovery import find_files
-from unigraphy.formats.readers import source_options
-from unigraphy.jobs.translations import (
-    check_translations,
-    translating,
-    translation_files,
-    with_obvious_translations,
-)
+from unigraphy.jobs.sources import corpus_spec, read_benchmarks
 from unigraphy.orthography.normalizer import UNCHANGED, shared_normalizer
-from unigraphy.orthography.profile import load_profile
-from unigraphy.pipelines.corpus.annotating import SourceModels
-from unigraphy.pipelines.corpus.plan import CorpusSpec, InputFile
+from unigraphy.pipelines.corpus.plan import CorpusSpec
 from unigraphy.schemas.checking import check_yaml
-from unigraphy.schemas.job import BenchmarkFile, Job, Publication
+from unigraphy.schemas.job import Job, Publication
 from unigraphy.schemas.profile import Profile
 from unigraphy.schemas.settings import Settings
 from unigraphy.storage import Location, PathLike
-from unigraphy.storage.ownership import TABLES, written_by_us
-from unigraphy.storage.paths import distinct, short_names
+from unigraphy.storage.ownership import TABLES
 
 MAX_JOB_FILE = 4 << 20
 JOB_OUTPUTS = (
@@ -108,58 +96,3 @@ def _with_task(settings: Settings, benchmarks: Sequence[Benchmark], profile: Pro
     tokens = shared_normalizer(profile, UNCHANGED).tokens
     words = {word for text in by_name[settings.task].texts for word in tokens(text)}
     return settings.model_copy(update={"vocabulary": sorted({*settings.vocabulary, *words})})
-
-
-def read_benchmarks(entries: Sequence[BenchmarkFile], base: Location | None = None) -> list[Benchmark]:
-    files = [Location.parse(entry.path, base) for entry in entries]
-    names = distinct([entry.name or name for entry, name in zip(entries, short_names(files), strict=True)])
-    return [
-        read_benchmark(file, name, entry.note, entry.columns)
-        for file, name, entry in zip(files, names, entries, strict=True)
-    ]
-
-
-def corpus_spec(
-    job: Job, benchmarks: Iterable[Benchmark], base: Location | None, out: Location
-) -> CorpusSpec:
-    profile = load_profile(job.profile, base, job.words)
-    for spelling in {source.spelling for source in job.sources}:
-        shared_normalizer(profile, job.to, spelling)
-    ignore = [Location.parse(entry.path, base) for entry in job.benchmarks]
-    ignore += [Location.parse(entry.path, base) for entry in job.rankings]
-    ignore += [Location.parse(entry.model, base) for entry in job.pretrained]
-    files = []
-    for source, name in zip(job.sources, source_names(job, base), strict=True):
-        named = source.model_copy(update={"name": name})
-        models = SourceModels.of(source, base, out / "replies")
-        translations = translation_files(source.translation, base)
-        options = source_options(
-            source.model_copy(update={"translation": None}) if translations else source,
-            profile,
-            keeps_damaged=True,
-        )
-        for path, file in find_files(
-            Location.parse(source.path, base), ignore, bool(source.recognizer)
-        ).items():
-            if file not in translations:
-                label = f"{name}/{path}" if path else name
-                files.append(InputFile(file, named, label, models, options, translating(file, translations)))
-    check_translations(files)
-    files = with_obvious_translations(files)
-    # Among duplicates the earlier wins, and an export must never take the place of its originals.
-    exports = written_by_us(file.location for file in files)
-    files.sort(key=lambda file: file.location in exports)
-    excluded = {benchmark.texts_key: benchmark.texts for benchmark in benchmarks}
-    return CorpusSpec(files, profile, job.to, job.duplicates, excluded)
-
-
-def source_names(job: Job, base: Location | None) -> dict[str, Location]:
-    """Each source's name, with the file or folder from which its files' names start."""
-    roots = [_before_wildcards(Location.parse(source.path, base)) for source in job.sources]
-    names = [source.name or name for source, name in zip(job.sources, short_names(roots), strict=True)]
-    return dict(zip(distinct(names), roots, strict=True))
-
-
-def _before_wildcards(pattern: Location) -> Location:
-    fixed = takewhile(lambda part: "*" not in part and "?" not in part, pattern.path.split("/"))
-    return pattern.at("/".join(fixed))

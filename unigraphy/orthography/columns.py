@@ -46,7 +46,7 @@ class Words:
     def keys(self, folded: pa.Array) -> pa.Array:
         """Each row's letters and numbers, without spaces or punctuation, from the words' `folded` forms."""
         letters = _beyond(folded, pc.ascii_is_alpha(folded), _in_key)
-        return pc.binary_join(pa.LargeListArray.from_arrays(self.offsets, letters.take(self.ids)), "")
+        return joined(letters, self.ids, self.offsets)
 
 
 class Column:
@@ -59,7 +59,7 @@ class Column:
         if isinstance(texts, pa.ChunkedArray):
             texts = texts.combine_chunks()
         self.texts = texts.fill_null("")
-        is_unquoted = pc.invert(pc.match_substring_regex(self.texts, f"[{QUOTES}]"))
+        is_unquoted = pc.invert(pc.or_(*(pc.match_substring_regex(self.texts, quote) for quote in QUOTES)))
         rows = pc.split_pattern(_beyond(self.texts, is_unquoted, mark_quotes), " ")
         pieces = rows.flatten().dictionary_encode()
         bare = pc.ascii_rtrim(pieces.dictionary, STOPS)
@@ -68,7 +68,7 @@ class Column:
         self._stops = pc.ascii_ltrim(pieces.dictionary.filter(is_plain), ascii_letters)
         self._others = pieces.dictionary.filter(is_other)
         places = pc.inverse_permutation(pc.sort_indices(is_other).cast(pa.int32()))  # the plain come first
-        self._offsets, self._ids = rows.offsets, places.take(pieces.indices)
+        self._offsets, self._ids = rows.offsets.to_numpy(), places.take(pieces.indices).to_numpy()
 
         self._parts = lookup(tokenizer.split_each, pa.list_(pa.string()))(self._others)
         starts = self._parts.offsets.to_numpy()
@@ -83,7 +83,9 @@ class Column:
         parts = pc.replace_with_mask(self._parts.values, pa.array(self._is_word), respelt[len(plain) :])
         others = pc.binary_join(pa.ListArray.from_arrays(self._parts.offsets, parts), "")
         pieces = pa.concat_arrays([plain, pc.replace_substring(others, CLOSING, "")])
-        rows = pc.binary_join(pa.ListArray.from_arrays(self._offsets, pieces.take(self._ids)), " ")
+        ids, offsets = self._ids.copy(), self._offsets
+        ids[offsets[1:] - 1] += len(pieces)  # no space follows a row's last piece
+        rows = joined(pa.concat_arrays([pc.binary_join_element_wise(pieces, "", " "), pieces]), ids, offsets)
         is_comment = pc.starts_with(self.texts, COMMENT)
         return pc.if_else(is_comment, self.texts, rows) if is_comment.true_count else rows
 
@@ -95,16 +97,24 @@ class Column:
         counts = np.append(np.ones(len(self._stops), int), np.diff(self._parts.offsets) // 2)
         ends, ids = np.append(0, np.cumsum(counts)), types.indices.take(self._written.indices)
         pieces = pa.LargeListArray.from_arrays(ends, ids).take(self._ids)
-        offsets = pieces.offsets.to_numpy()[self._offsets.to_numpy()]
+        offsets = pieces.offsets.to_numpy()[self._offsets]
         return Words(types.dictionary, pieces.flatten().to_numpy(), offsets)
 
     def have_piece(self, pattern: str) -> np.ndarray:
         """Whether each text has a piece with this pattern. A plain piece's letters are not searched."""
         matches = pc.match_substring_regex(pa.concat_arrays([self._stops, self._others]), pattern)
         found = np.zeros(len(self.texts), bool)
-        tokens = pc.indices_nonzero(matches.take(self._ids)).cast(pa.int32())
-        found[np.searchsorted(self._offsets, tokens, "right") - 1] = True
+        if matches.true_count:
+            tokens = np.flatnonzero(matches.to_numpy(zero_copy_only=False).take(self._ids))
+            found[np.searchsorted(self._offsets, tokens, "right") - 1] = True
         return found
+
+
+def joined(strings: pa.Array, ids: np.ndarray, offsets: np.ndarray) -> pa.Array:
+    """Row i is `strings[ids[offsets[i] : offsets[i + 1]]]` run together, as it already lies once taken."""
+    _, ends, letters = strings.take(ids).buffers()
+    row_ends = np.frombuffer(ends, np.int32, len(ids) + 1)[offsets]
+    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(row_ends), letters)
 
 
 def _beyond(strings: pa.Array, is_done: pa.Array, finish: Callable[[str], str]) -> pa.Array:
@@ -124,8 +134,8 @@ def _in_key(form: str) -> str:
 
 def digests(keys: pa.Array) -> np.ndarray:
     """128 bits for each key, as two columns. An empty key gives zeros, and matches nothing."""
-    hashed = (xxhash.xxh3_128_digest(key) if key else bytes(16) for key in keys.cast(pa.binary()).to_pylist())
-    return np.frombuffer(b"".join(hashed), "<u8").reshape(-1, 2)
+    hashed = b"".join(map(xxhash.xxh3_128_digest, keys.cast(pa.binary()).to_pylist()))
+    return np.frombuffer(hashed, "<u8").reshape(-1, 2) * (pc.binary_length(keys).to_numpy() > 0)[:, None]
 
 
 def fingerprints(texts: Sequence[str], profile: Profile) -> np.ndarray:
@@ -135,10 +145,6 @@ def fingerprints(texts: Sequence[str], profile: Profile) -> np.ndarray:
     return digests(words.keys(words.forms(folder)))[:, 0]
 
 
-def normalize_lines(text: str, normalizer: Normalizer) -> list[str]:
-    """The lines of what `normalizer.normalize` gives."""
-    return (
-        Column(pc.split_pattern([text], "\n").flatten(), normalizer.tokenizer)
-        .normalized(normalizer)
-        .to_pylist()
-    )
+def normalize_lines(lines: Sequence[str], normalizer: Normalizer) -> list[str]:
+    """What `normalizer.normalize` gives for each line."""
+    return Column(pa.array(lines, pa.string()), normalizer.tokenizer).normalized(normalizer).to_pylist()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from itertools import chain, count, islice, repeat
+from itertools import chain, count, repeat
 
 from unigraphy.orthography import rules
 from unigraphy.orthography.loans import loans_of
@@ -59,8 +59,9 @@ class _Judge:
         pieces = [
             mark_quotes(sample).lower().replace(", ", " ").replace(". ", " ").split() for sample in samples
         ]
-        tallies = iter(self._tallies([*chain.from_iterable(pieces)]))
-        found = [self._fittest(sum(islice(tallies, len(words)))) for words in pieces]
+        distinct = [*set(chain.from_iterable(pieces))]
+        tallies = dict(zip(distinct, self._tallies(distinct), strict=True))
+        found = [self._fittest(sum(map(tallies.__getitem__, words))) for words in pieces]
         target_reader = self._readers[self._target_spelling]
         written = [at for at, name in enumerate(found) if self._readers[name] is not target_reader]
         for first in (3, 20, SAMPLE_LETTERS):  # most texts show within a few words that they are not

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 import regex
 
 from unigraphy.formats.registry import PLACE_COLUMNS
-from unigraphy.orthography.columns import Column, digests
+from unigraphy.orthography.columns import Column, digests, joined
 from unigraphy.orthography.lookups import lookup
 from unigraphy.orthography.wording import wording_of
 from unigraphy.schemas.profile import Profile
@@ -34,21 +34,22 @@ def duplicate_keys(rows: pa.Table, column: Column, profile: Profile) -> dict[str
     is_used[slots] = True
     in_long, in_short = map(words.distinct.filter, is_used.reshape(2, -1))
     lenient, strict = lookup(wording.lenient)(in_long), lookup(wording.strict)(in_short)
-    places = pa.LargeListArray.from_arrays(words.offsets, (np.cumsum(is_used, dtype=np.int32) - 1)[slots])
+    places = pa.LargeListArray.from_arrays(
+        words.offsets, (np.cumsum(is_used, dtype=np.int32) - 1).take(slots)
+    )
     signs, glosses = _signs(column), _glosses(rows, is_short)
 
-    def joined(long_forms: pa.Array, rows: pa.Array) -> pa.Array:
-        forms = pa.concat_arrays([long_forms, strict]).take(rows.values)
-        return pc.binary_join(pa.LargeListArray.from_arrays(rows.offsets, forms), "")
+    def worded(long_forms: pa.Array, rows: pa.Array) -> pa.Array:
+        return joined(pa.concat_arrays([long_forms, strict]), rows.values.to_numpy(), rows.offsets.to_numpy())
 
-    whole = _followed(joined(lenient, places), signs)
+    whole = _followed(worded(lenient, places), signs)
     exact = digests(_followed(whole, glosses))
     # For a long row without a particle, the two hashes are the same.
     is_particle = pc.is_in(lenient, pa.array(wording.particles, pa.string()))
     differs, loose = is_short.copy(), exact.copy()
-    particles = np.flatnonzero(np.append(is_particle, np.zeros(len(strict), bool))[places.values])
+    particles = np.flatnonzero(np.append(is_particle, np.zeros(len(strict), bool)).take(places.values))
     differs[np.searchsorted(words.offsets, particles, "right") - 1] = True
-    substance = joined(pc.if_else(is_particle, "", lenient), places.filter(differs))
+    substance = worded(pc.if_else(is_particle, "", lenient), places.filter(differs))
     substance = _followed(substance, signs.filter(differs))
     loose[differs] = digests(_followed(substance, pc.if_else(is_short[differs], "\nshort", "")))
     return {

@@ -51,9 +51,11 @@ class Index:
         for index in indexes:
             used = np.zeros(len(index.types), bool)
             used[index.ids] = True
+            if len(indexes) == 1 and used.all():
+                return index
             places = np.cumsum(used, dtype=np.int32) + np.int32(count - 1)
             types.append(index.types.filter(used))
-            rows.append(pa.LargeListArray.from_arrays(index.offsets, places[index.ids]))
+            rows.append(pa.LargeListArray.from_arrays(index.offsets, places.take(index.ids)))
             count += len(types[-1])
         return cls(pa.concat_tables(types), pa.concat_arrays(rows))
 

@@ -70,7 +70,7 @@ def normalize_shard(bundle: Location, shard: int, profile: Profile, to: str, com
         keys = written.words.keys(folded)
         columns = {"normalized": normalized, "key": keys, "fingerprint": digests(keys)[:, 0]}
         parts.append(pa.table(columns | duplicate_keys(alike, written, profile)))
-    index = Index.join(indexes)
+    index = Index.join(indexes) if len(readers) > 1 else indexes[0]
     forms = pa.concat_tables(parts).append_column("words", index.rows)
     if len(readers) > 1:
         forms = forms.take(np.argsort(np.concatenate(places)))

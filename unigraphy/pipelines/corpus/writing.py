@@ -111,12 +111,10 @@ def write_part(part: Part, context: Context) -> None:
         write_table(table.filter(chosen[folder]), context.out / folder / f"{part.name}.parquet")
     Index.join([*map(_index, part.spans)]).write(context.out, part.name, chosen)
 
-    counted = pa.table({"source": files["source"], "fate": fates}).group_by(
-        ["source", "fate"], use_threads=False
-    )
     tally: dict[str, dict[str, int]] = {}
-    for count in counted.aggregate([([], "count_all")]).to_pylist():
-        tally.setdefault(count["source"], {})[count["fate"]] = count["count_all"]
+    for fate in fates.unique():
+        for count in files["source"].filter(pc.equal(fates, fate)).value_counts().to_pylist():
+            tally.setdefault(count["values"], {})[fate.as_py()] = count["counts"]
     Tally(rows=tally, **listing(context.out, part.files)).write(part.tally)
 
 

@@ -1,5 +1,6 @@
 """A pool of processes on this machine."""
 
+import gc
 import os
 import signal
 import threading
@@ -10,6 +11,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
 from typing import Any
 
+from unigraphy.imports import keep_pandas_from_arrow
 from unigraphy.pipelines.engines.base import Engine, Task, run_on_worker
 from unigraphy.progress import track
 
@@ -42,7 +44,7 @@ class LocalEngine(Engine):
 
             warnings.filterwarnings("ignore", "A worker was restarted")  # between tasks, to free its memory
             self._pool = self._pool or loky.ProcessPoolExecutor(
-                self.cpus, initializer=_end_with, initargs=(os.getpid(),)
+                self.cpus, initializer=_start_worker, initargs=(os.getpid(),)
             )
             memory = psutil.virtual_memory().available
             futures: list[Future[T]] = []
@@ -73,6 +75,12 @@ def _cores() -> int:
     import loky
 
     return loky.cpu_count()
+
+
+def _start_worker(parent: int) -> None:
+    gc.set_threshold(100_000)  # as on the command line
+    keep_pandas_from_arrow()
+    _end_with(parent)
 
 
 def _end_with(parent: int) -> None:
