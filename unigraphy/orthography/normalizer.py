@@ -174,7 +174,7 @@ class Normalizer:
         if word.isupper():
             return form.upper()
         # A capital inside the word, as in toTahtzin, goes to the first letter that stands for it.
-        letters, done, trace = [], 0, self.trace(word)
+        letters, done, trace = [], 0, self._trace(word)
         for letter, (start, end) in zip(trace.output, trace.origins, strict=True):
             fresh = word[max(start, done) : end]
             letters.append(letter if fresh == fresh.lower() else letter.upper())

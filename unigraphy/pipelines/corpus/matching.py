@@ -49,9 +49,9 @@ def match_partition(
     if is_long.any():
         from unigraphy.pipelines.corpus.shingles import jaccard
 
-        pairs = np.arange(is_long.sum())
-        wordings = _wordings(parts, np.append(positions[is_long], kept[is_long]))
-        similarities[is_long] = jaccard(wordings, pairs, wordings, len(pairs) + pairs)
+        compared, places = np.unique([positions[is_long], kept[is_long]], return_inverse=True)
+        wordings = _wordings(parts, compared)
+        similarities[is_long] = jaccard(wordings, places[0], wordings, places[1])
     is_alike = similarities >= duplicates.threshold
     matches = {
         "position": np.append(copies["position"].to_numpy(), positions[is_alike]),
@@ -78,10 +78,10 @@ def _repeats(parts: Sequence[Piece], key: str, partitions: int, partition: int) 
 
 
 def _wordings(parts: Sequence[Piece], positions: np.ndarray) -> pa.Array:
-    distinct, places = np.unique(positions, return_inverse=True)
+    """Of the rows at these sorted positions."""
     found = []
     for read in parts:
         rows = read(["wording"])
-        at = find(distinct, rows["position"].to_numpy())
+        at = find(positions, rows["position"].to_numpy())
         found += rows["wording"].filter(at >= 0).chunks
-    return pa.concat_arrays(found).take(places)
+    return pa.concat_arrays(found)

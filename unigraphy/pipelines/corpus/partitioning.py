@@ -13,7 +13,7 @@ from unigraphy.pipelines.engines import Task
 from unigraphy.storage import Location
 from unigraphy.storage.tables import read_arrow, write_arrow
 
-PARTITION_ROWS = 4_000_000  # about 100 bytes each, while they are sorted
+PARTITION_ROWS = 3_000_000  # about 100 bytes each, while they are sorted
 KEY_COLUMNS = "exact", "exact_check", "loose", "loose_check", "is_short", "has_gloss"
 
 Piece = Callable[[Sequence[str]], pa.Table]
