@@ -27,7 +27,7 @@ from unigraphy.storage import Location, content_key
 from unigraphy.storage.output import sweep
 from unigraphy.storage.tables import read_table
 
-VERSION = 6
+VERSION = 7
 """Raise it when the same corpus and settings would give other vectors."""
 
 

@@ -7,10 +7,9 @@ import torch
 import triton
 
 from unigraphy.embeddings.gpu.device import open_device, to_host, upload
-from unigraphy.embeddings.gpu.graphs import Replayed
 from unigraphy.embeddings.gpu.kernels import bags as kernels
 from unigraphy.embeddings.gpu.kernels.blocks import LAUNCH
-from unigraphy.embeddings.kernels.bags import Device, Step
+from unigraphy.embeddings.kernels.bags import Device
 from unigraphy.embeddings.kernels.predictive import Bags
 
 NUMBERS_AT_ONCE, MOST_ENTRIES, WARPS = 2048, 16, 4
@@ -18,14 +17,8 @@ NUMBERS_AT_ONCE, MOST_ENTRIES, WARPS = 2048, 16, 4
 
 def open_gpu(matrix: np.ndarray) -> Device:
     """A GPU that has room for `matrix`."""
-    device = open_device([matrix])
-    to_gpu = partial(upload, device=device)
-
-    def interpreted(step: Step) -> Step:
-        return lambda arrays, *numbers: step(arrays._make(map(to_gpu, arrays)), *numbers)
-
-    repeated = Replayed if device.type == "cuda" else interpreted
-    return Device(torch, to_gpu, to_host, sum_bags, pass_back, adagrad_step, repeated)
+    to_gpu = partial(upload, device=open_device([matrix]))
+    return Device(torch, to_gpu, to_host, sum_bags, pass_back, adagrad_step)
 
 
 def sum_bags(chosen: torch.Tensor, bags: Bags, rows: torch.Tensor, sums: torch.Tensor) -> None:

@@ -19,12 +19,12 @@ from unigraphy.embeddings.kernels.simd import (
     LANES,
     Row,
     add,
+    add_and_fetch,
     clear,
     copy,
     dot,
     fetch,
     load,
-    prefetch,
     row,
     spread,
     store,
@@ -73,13 +73,8 @@ def scatter(gradient: Row, inputs: np.ndarray, bags: Bags, word: int, next_word:
     """While these rows are written in the cache, memory is free to deliver the next word's."""
     coming, end = (bags.starts[next_word], bags.starts[next_word + 1]) if next_word != END else (0, 0)
     for entry in range(bags.starts[word], bags.starts[word + 1]):
-        target, later = (
-            row(inputs, bags.rows[entry]),
-            row(inputs, bags.rows[coming if coming < end else entry]),
-        )
-        for at in range(0, inputs.shape[1], LANES):
-            prefetch(later, at)
-            store(target, at, load(target, at) + load(gradient, at))
+        later = row(inputs, bags.rows[coming if coming < end else entry])
+        add_and_fetch(row(inputs, bags.rows[entry]), 1, gradient, later, inputs.shape[1])
         coming += 1
 
 

@@ -148,6 +148,14 @@ def add(target: Row, scale: float, source: Row, width: int) -> None:
 
 
 @helper
+def add_and_fetch(target: Row, scale: float, source: Row, later: Row, width: int) -> None:
+    """As `add`. Meanwhile memory delivers a row that is needed `later`."""
+    for at in range(0, width, LANES):
+        prefetch(later, at)
+        store(target, at, load(target, at) + spread(scale) * load(source, at))
+
+
+@helper
 def dot(left: Row, right: Row, width: int) -> float:
     products = spread(0)
     for at in range(0, width, LANES):

@@ -6,8 +6,9 @@ its own partner. Variety and spelling are no help in that, so they fade from the
 drawn on the CPU, and the arithmetic runs on the model's device.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from types import ModuleType
 
 import numpy as np
@@ -26,6 +27,9 @@ from unigraphy.embeddings.vocabulary import Vocabulary
 from unigraphy.progress import log, track
 
 PAIRS = 256  # in a batch
+MOST_IN_A_STEP, MOST_UNDER_WAY = 16, 32
+"""Batches, in one thread and in all. With 64 in a step, rare words end further from their synonyms."""
+SETTLING = 100  # batches, after which a step takes one more
 RATE, RATE_FOR_HALVES = 2.5, 0.6
 """A corpus without parallel text learns its rows by heart at the higher one."""
 NEIGHBOURS = 8
@@ -46,13 +50,13 @@ class Pairing:
     draw: Callable[[], Pairs]
     rows: int
     passes: float
-    most_steps: int
+    most_batches: int
     scale: float
     """One over the softmax's temperature. Loose pairs get a low one, or they would be learned by heart."""
 
     @property
-    def steps(self) -> int:
-        return min(self.most_steps, int(np.ceil(self.passes * self.rows / PAIRS))) if self.rows > 1 else 0
+    def batches(self) -> int:
+        return min(self.most_batches, int(np.ceil(self.passes * self.rows / PAIRS))) if self.rows > 1 else 0
 
 
 def align(model: Model, vocabulary: Vocabulary) -> Model:
@@ -63,36 +67,50 @@ def align(model: Model, vocabulary: Vocabulary) -> Model:
         model.settings.name,
         ", ".join(f"{name} ({one.rows:,} rows)" for name, one in pairings.items()),
     )
-    schedule = [pairing for pairing in pairings.values() for _ in range(pairing.steps)]
+    schedule = [pairing for pairing in pairings.values() for _ in range(pairing.batches)]
     terms, device = texts.terms, texts.terms.device
-    rate = RATE if any(pairings[name].steps for name in pairings if name != "halves") else RATE_FOR_HALVES
+    rate = RATE if any(pairings[name].batches for name in pairings if name != "halves") else RATE_FOR_HALVES
     squares = device.upload(np.full(len(terms.rows), 1e-6, np.float32))
 
-    @device.repeated
-    def step(batch: Batch, count: int, scale: float) -> None:
-        pooled = Pooled(terms, batch, count)
-        gradients = pooled.term_gradients(_infonce_gradients(device.xp, pooled.vectors, scale))
-        device.adagrad_step(batch.terms, gradients, terms.bags, terms.rows, squares, rate)
-
-    def take_step(turn: int) -> None:
-        words, sizes = schedule[turn].draw()
-        step(Batch.of(terms, words, sizes), len(sizes), schedule[turn].scale)
+    def take_step(turns: np.ndarray) -> None:
+        words, sizes = zip(*(schedule[turn].draw() for turn in turns), strict=True)
+        batch = Batch.of(terms, np.concatenate(words), np.concatenate(sizes))
+        pooled, gradients = Pooled(terms, batch), terms.empty_rows(len(batch.starts) - 1)
+        for turn, (start, end) in zip(turns, pairwise(accumulate(map(len, sizes), initial=0)), strict=True):
+            _infonce(device.xp, pooled.vectors[start:end], schedule[turn].scale, gradients[start:end])
+        device.adagrad_step(
+            batch.terms, pooled.term_gradients(gradients), terms.bags, terms.rows, squares, rate
+        )
 
     # Threads take whole steps side by side. A GPU is fed by one.
     settings = model.settings if device is CPU else model.settings.model_copy(update={"threads": 1})
-    with track("align", len(schedule)) as advance, threadpool_limits(1):
-        in_threads(take_step, random.permutation(len(schedule)).tolist(), settings, advance)
+    steps = [*in_steps(random.permutation(len(schedule)), settings.threads or 1)]
+    with track("align", len(steps)) as advance, threadpool_limits(1):
+        in_threads(take_step, steps, settings, advance)
     return texts.model()
 
 
-def _infonce_gradients(xp: ModuleType, vectors: Array, scale: float) -> Array:
-    """The way in which each vector should move. Those of the first half go with those of the second."""
+def in_steps(turns: np.ndarray, threads: int) -> Iterator[np.ndarray]:
+    """The batches whose gradients each step adds up: one at first, and more as the rows settle.
+
+    Nearly all of a step's time goes to reading and writing n-grams' rows, once for each distinct word.
+    """
+    start, most = 0, min(MOST_IN_A_STEP, max(1, MOST_UNDER_WAY // threads))
+    while start < len(turns):
+        end = start + min(most, 1 + start // SETTLING)
+        yield turns[start:end]
+        start = end
+
+
+def _infonce(xp: ModuleType, vectors: Array, scale: float, gradients: Array) -> None:
+    """Write the way in which each vector should move. Those of the first half go with those of the second."""
     pairs = len(vectors) // 2
     first, second = vectors[:pairs], vectors[pairs:]
     odds = xp.exp(scale * (first @ second.T - 1))
-    wanted = xp.eye(pairs, dtype=odds.dtype, device=odds.device)
-    errors = 2 * wanted - odds / odds.sum(1)[:, None] - odds / odds.sum(0)
-    return scale * xp.vstack([errors @ second, errors.T @ first])
+    errors = odds * (-scale / odds.sum(1)[:, None] - scale / odds.sum(0))
+    errors.reshape(-1)[:: pairs + 1] += 2 * scale  # the partners
+    xp.matmul(errors, second, out=gradients[:pairs])
+    xp.matmul(errors.T, first, out=gradients[pairs:])
 
 
 def _halves(texts: Texts, random: np.random.Generator) -> Pairing:
@@ -116,7 +134,7 @@ def _halves(texts: Texts, random: np.random.Generator) -> Pairing:
         in_second = np.add.reduceat(heaps, lengths.cumsum() - lengths, dtype=np.int64)
         return words[np.argsort(heaps, kind="stable")], np.append(lengths - in_second, in_second)
 
-    return Pairing(draw, len(rows), passes=3, most_steps=1000, scale=4)
+    return Pairing(draw, len(rows), passes=3, most_batches=1000, scale=4)
 
 
 def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
@@ -132,7 +150,7 @@ def _keys(texts: Texts, random: np.random.Generator) -> Pairing:
         rows = np.append(groups.rows[places], groups.partners(places, random))
         return texts.words(rows, random, _stretches(len(places), random))
 
-    return Pairing(draw, len(groups.rows), passes=16, most_steps=4000, scale=9)
+    return Pairing(draw, len(groups.rows), passes=16, most_batches=4000, scale=9)
 
 
 def _translations(texts: Texts, random: np.random.Generator) -> Pairing:
@@ -162,7 +180,7 @@ def _translations(texts: Texts, random: np.random.Generator) -> Pairing:
         stretches = _stretches(len(chosen), random, CROPPED_TRANSLATIONS)
         return texts.words(np.append(chosen, translations[chosen]), random, stretches)
 
-    return Pairing(draw, len(rows), passes=30, most_steps=2000, scale=9)
+    return Pairing(draw, len(rows), passes=30, most_batches=2000, scale=9)
 
 
 def _stretches(pairs: int, random: np.random.Generator, cropped: float = 1) -> np.ndarray:

@@ -20,17 +20,19 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, terms: Terms, words: np.ndarray, sizes: np.ndarray) -> Self:
-        """From the terms of texts with these sizes, one text after another."""
+        """From the terms of texts with these sizes, one text after another. It is on the terms' device."""
         used, place_of_term = distinct(words), np.empty(len(terms.weights), np.int32)
         place_of_term[used] = np.arange(len(used))
-        return cls(used, np.append(0, sizes.cumsum()), place_of_term.take(words), terms.weights.take(words))
+        arrays = used, np.append(0, sizes.cumsum()), place_of_term.take(words), terms.weights.take(words)
+        return cls(*map(terms.device.upload, arrays))
 
 
 class Pooled:
-    """The vectors of a batch's `count` texts. All the arrays are on the terms' device."""
+    """The vectors of a batch's texts. All the arrays are on the terms' device."""
 
-    def __init__(self, terms: Terms, batch: Batch, count: int) -> None:
+    def __init__(self, terms: Terms, batch: Batch) -> None:
         self._device = device = terms.device
+        count = len(batch.starts) - 1
         self._bags = Bags(batch.starts, batch.places, batch.weights, batch.weights)
         self._texts = device.xp.arange(count, device=batch.weights.device)
         self._term_vectors = terms.vectors(batch.terms)
@@ -42,12 +44,12 @@ class Pooled:
         self.vectors *= self._scales
 
     def term_gradients(self, gradients: Array) -> Array:
-        """From the gradient of each text's vector to that of each term. It can be called only once."""
-        along = self.vectors * self._dots(gradients, self.vectors)  # scaling to length 1 undoes this part
+        """From the gradient of each text's vector to that of each term. It uses up both arrays."""
+        self.vectors *= self._dots(gradients, self.vectors)  # scaling to length 1 undoes this part
+        gradients -= self.vectors
+        gradients *= self._scales
         self._term_vectors[:] = 0
-        self._device.pass_back(
-            self._texts, (gradients - along) * self._scales, self._bags, self._term_vectors
-        )
+        self._device.pass_back(self._texts, gradients, self._bags, self._term_vectors)
         return self._term_vectors
 
     def _dots(self, first: Array, second: Array) -> Array:

@@ -57,8 +57,8 @@ class Texts:
 
     def vectors(self, texts: np.ndarray, random: np.random.Generator) -> np.ndarray:
         """Some texts' vectors as they are now, in main memory."""
-        batch, device = Batch.of(self.terms, *self.words(texts, random)), self.terms.device
-        return device.download(Pooled(self.terms, Batch(*map(device.upload, batch)), len(texts)).vectors)
+        batch = Batch.of(self.terms, *self.words(texts, random))
+        return self.terms.device.download(Pooled(self.terms, batch).vectors)
 
 
 @kernel

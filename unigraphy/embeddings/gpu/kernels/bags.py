@@ -1,7 +1,7 @@
 """Sums over bags of rows, and their gradients, with one program for each of the `chosen` bags.
 
-Bag b has the rows `rows[starts[b] : starts[b + 1]]`, which are taken ENTRIES at a time. A chosen bag
-below 0 is empty. ROW is `width`, rounded up to a power of two.
+Bag b has the rows `rows[starts[b] : starts[b + 1]]`, which are taken ENTRIES at a time.
+ROW is `width`, rounded up to a power of two.
 """
 
 import triton
@@ -33,12 +33,11 @@ def gather(
     """Write the weighted sum of each bag's rows."""
     place, columns = tl.program_id(0).to(tl.int64), tl.arange(0, ROW)
     bag, totals = tl.load(chosen + place), tl.zeros([ENTRIES, ROW], tl.float32)
-    if bag >= 0:
-        end = tl.load(starts + bag + 1)
-        for first in range(tl.load(starts + bag), end, ENTRIES):
-            members, shares = _entries(rows, weights, first, end, ENTRIES)
-            addresses, exists = _whole_rows(matrix, members, width, ROW)
-            totals += shares[:, None] * tl.load(addresses, exists, 0.0)
+    end = tl.load(starts + bag + 1)
+    for first in range(tl.load(starts + bag), end, ENTRIES):
+        members, shares = _entries(rows, weights, first, end, ENTRIES)
+        addresses, exists = _whole_rows(matrix, members, width, ROW)
+        totals += shares[:, None] * tl.load(addresses, exists, 0.0)
     tl.store(sums + place * width + columns, tl.sum(totals, 0), columns < width)
 
 
@@ -50,13 +49,12 @@ def scatter(
     """Add each bag's gradient, weighted, to each of its rows."""
     place, columns = tl.program_id(0).to(tl.int64), tl.arange(0, ROW)
     bag = tl.load(chosen + place)
-    if bag >= 0:
-        gradient = tl.load(gradients + place * width + columns, columns < width, 0.0)
-        end = tl.load(starts + bag + 1)
-        for first in range(tl.load(starts + bag), end, ENTRIES):
-            members, shares = _entries(rows, weights, first, end, ENTRIES)
-            addresses, exists = _whole_rows(matrix, members, width, ROW)
-            tl.atomic_add(addresses, shares[:, None] * gradient[None, :], exists, sem="relaxed")
+    gradient = tl.load(gradients + place * width + columns, columns < width, 0.0)
+    end = tl.load(starts + bag + 1)
+    for first in range(tl.load(starts + bag), end, ENTRIES):
+        members, shares = _entries(rows, weights, first, end, ENTRIES)
+        addresses, exists = _whole_rows(matrix, members, width, ROW)
+        tl.atomic_add(addresses, shares[:, None] * gradient[None, :], exists, sem="relaxed")
 
 
 @triton.jit
@@ -70,13 +68,12 @@ def adagrad(
     """
     place, columns = tl.program_id(0).to(tl.int64), tl.arange(0, ROW)
     bag = tl.load(chosen + place)
-    if bag >= 0:
-        gradient = tl.load(gradients + place * width + columns, columns < width, 0.0)
-        squared_length, end = tl.sum(gradient * gradient), tl.load(starts + bag + 1)
-        for first in range(tl.load(starts + bag), end, ENTRIES):
-            members, shares = _entries(rows, weights, first, end, ENTRIES)
-            square = shares * shares * squared_length
-            before = tl.atomic_add(squares + members, square, members >= 0, sem="relaxed")
-            steps = rate * shares / tl.sqrt(tl.where(members >= 0, before + square, 1.0))
-            addresses, exists = _whole_rows(matrix, members, width, ROW)
-            tl.atomic_add(addresses, steps[:, None] * gradient[None, :], exists, sem="relaxed")
+    gradient = tl.load(gradients + place * width + columns, columns < width, 0.0)
+    squared_length, end = tl.sum(gradient * gradient), tl.load(starts + bag + 1)
+    for first in range(tl.load(starts + bag), end, ENTRIES):
+        members, shares = _entries(rows, weights, first, end, ENTRIES)
+        square = shares * shares * squared_length
+        before = tl.atomic_add(squares + members, square, members >= 0, sem="relaxed")
+        steps = rate * shares / tl.sqrt(tl.where(members >= 0, before + square, 1.0))
+        addresses, exists = _whole_rows(matrix, members, width, ROW)
+        tl.atomic_add(addresses, steps[:, None] * gradient[None, :], exists, sem="relaxed")
