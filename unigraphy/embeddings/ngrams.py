@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 END = ord("\n")
-WORTH_COMPILING = 30_000  # bytes or n-grams, in all
+WORTH_COMPILING = 30_000  # bytes, n-grams or rows
 
 
 class _Loop:

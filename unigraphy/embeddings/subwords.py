@@ -45,10 +45,7 @@ class Subwords:
     def vectors(self, words: Sequence[str]) -> np.ndarray:
         """The mean of each unseen word's rows; zeros if none of its n-grams was seen."""
         owners, rows, sizes = self.entries(words)
-        used, places = np.unique(rows, return_inverse=True)
-        return weighted_sums(
-            self.rows[used], places, 1 / sizes[owners], np.bincount(owners, minlength=len(words))
-        )
+        return weighted_sums(self.rows, rows, 1 / sizes[owners], np.bincount(owners, minlength=len(words)))
 
     def entries(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The word and the row of each n-gram that has one, by word, and how many n-grams each word has."""

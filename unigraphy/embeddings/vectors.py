@@ -2,7 +2,8 @@
 
 import numpy as np
 
-WORTH_SCIPY = 20_000  # entries: SciPy is quicker, but takes as long to import as this many take
+from unigraphy.embeddings.ngrams import WORTH_COMPILING
+from unigraphy.embeddings.packing import Rounded
 
 
 def lengths(vectors: np.ndarray) -> np.ndarray:
@@ -15,14 +16,19 @@ def unit_length(vectors: np.ndarray) -> np.ndarray:
     return vectors / lengths(vectors)[:, None]
 
 
-def weighted_sums(matrix: np.ndarray, rows: np.ndarray, weights: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def weighted_sums(
+    matrix: np.ndarray | Rounded, rows: np.ndarray, weights: np.ndarray, sizes: np.ndarray
+) -> np.ndarray:
     """For each run of `sizes` entries, the sum of `weights[i] * matrix[rows[i]]`."""
+    if isinstance(matrix, Rounded):
+        matrix, weights = matrix.steps, weights * matrix.scales[rows]
     ends, weights = sizes.cumsum(), weights.astype(np.float32)
-    if len(rows) + 10 * len(sizes) > WORTH_SCIPY:
-        from scipy.sparse import csr_array
-
-        return csr_array((weights, rows, np.append(0, ends)), (len(sizes), len(matrix))) @ matrix
     sums, start = np.empty((len(sizes), matrix.shape[1]), np.float32), 0
+    if len(rows) + 10 * len(sizes) > WORTH_COMPILING:
+        from unigraphy.embeddings.kernels.sums import sum_runs
+
+        sum_runs(matrix, rows.astype(np.int64, copy=False), weights, ends, sums)
+        return sums
     for run, end in enumerate(ends.tolist()):
         sums[run], start = weights[start:end] @ matrix.take(rows[start:end], 0), end
     return sums

@@ -65,7 +65,7 @@ class Tokenizer:
         return [["", text, ""] if text.isalpha() else self._word.split(text) for text in texts]
 
     def words(self, text: str) -> list[str]:
-        return [text] if text.isalpha() else self._word.findall(mark_quotes(text))
+        return [bare] if (bare := text.rstrip(STOPS)).isalpha() else self._word.findall(mark_quotes(text))
 
     def pieces(self, text: str) -> list[str]:
         return [text[start:end] for start, end in self.spans(text)]
