@@ -137,15 +137,15 @@ def window(words: np.ndarray, centre: int, reach: int, places: np.ndarray) -> in
 
 @helper
 def mean_of_context(
-    hidden: Row, ring: np.ndarray, slots: np.ndarray, words: np.ndarray, sizes: np.ndarray, count: int
+    hidden: Row, vectors: np.ndarray, slots: np.ndarray, words: np.ndarray, sizes: np.ndarray, count: int
 ) -> None:
     size = np.float32(0)
     for member in range(count):
         size += sizes[words[member]]
-    for at in range(0, ring.shape[1], LANES):
+    for at in range(0, vectors.shape[1], LANES):
         weighted = spread(0)
         for member in range(count):
-            weighted += spread(sizes[words[member]]) * load(row(ring, slots[member]), at)
+            weighted += spread(sizes[words[member]]) * load(row(vectors, slots[member]), at)
         store(hidden, at, weighted * spread(np.float32(1) / size))
 
 
@@ -166,30 +166,36 @@ def descend(
 
     `lag` is 0 for skip-gram and the window for CBOW. There a word's bag is summed once, as it enters
     the window. It learns in the ring, beside a copy, and passes the difference to its rows as it leaves.
+    A word that has only its own row, as in Word2Vec, needs no ring and learns in place.
     """
     width, size = inputs.shape[1], len(ring) // 2 - 1  # a power of two; the copies and two rows follow
     mean, gradient, turn = row(ring, 2 * size), row(ring, 2 * size + 1), size - 1
     slots, members = np.empty(size, np.int64), np.empty(size, np.int64)
     targets, pulls = np.empty(size + negatives, np.int64), np.empty(size + negatives, np.float32)
+    is_in_place = lag > 0 and len(bags.rows) == len(bags.sizes)
+    vectors = inputs if is_in_place else ring
 
     for centre in range(lag + 1, len(words) - lag - AHEAD):
         entering, leaving = centre + lag, centre - lag
         soon = min(centre + AHEAD + (0 if lag else size // 3), len(words) - 1)
         fetch(row(outputs, draws[centre + AHEAD + (negatives - 1) * STRIDE]), width)
         fetch(row(outputs, max(0, words[soon])), width)
-        if words[entering] != END:
+        if is_in_place:
+            fetch(row(inputs, max(0, words[entering + 1])), width)
+        elif words[entering] != END:
             gather(row(ring, entering & turn), inputs, bags, words[entering])
             copy(row(ring, size + (entering & turn)), row(ring, entering & turn), width if lag else 0)
 
         context = window(words, centre, reaches[centre], slots) if words[centre] != END else 0
         for member in range(context):
-            members[member], slots[member] = words[slots[member]], slots[member] & turn
+            members[member] = words[slots[member]]
+            slots[member] = members[member] if is_in_place else slots[member] & turn
         if context and lag:
-            mean_of_context(mean, ring, slots, members, bags.sizes, context)
+            mean_of_context(mean, vectors, slots, members, bags.sizes, context)
             targets[0] = words[centre]
             step(mean, gradient, outputs, targets, pulls, 1, draws, centre, negatives, rate)
             for member in range(context):
-                add(row(ring, slots[member]), 1, gradient, width)
+                add(row(vectors, slots[member]), 1, gradient, width)
         for first in range(0, 0 if lag else context, MOST_POSITIVES):
             hidden, positives = row(ring, centre & turn), min(MOST_POSITIVES, context - first)
             if first:
@@ -199,6 +205,6 @@ def descend(
             step(hidden, gradient, outputs, targets, pulls, positives, draws, centre - first, negatives, rate)
             scatter(gradient, inputs, bags, words[centre], words[centre + 1])
 
-        if lag and words[leaving] != END:
+        if lag and not is_in_place and words[leaving] != END:
             add(row(ring, leaving & turn), -1, row(ring, size + (leaving & turn)), width)
             scatter(row(ring, leaving & turn), inputs, bags, words[leaving], words[entering + 1])
