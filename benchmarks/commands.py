@@ -18,7 +18,9 @@ import unigraphy
 TINY, USUAL, LARGE = 0.01, 1, 10  # times a megabyte of text
 COMMANDS = [
     "normalize text.txt",
+    "normalize text.txt --out respelt.txt",
     "normalize some.txt --explain",
+    "profile learn some.txt rest.txt --out profile",
     "corpus keyed.tsv --out corpus --workers 1",
     "search corpus in*",
     "train corpus --out model --threads 1",
@@ -26,8 +28,15 @@ COMMANDS = [
     "train corpus --out glove --model glove --recipe plain --threads 1",
     "train corpus --out lsa --model lsa --recipe plain --dim 20 --threads 1",
     "similar model cihuatl",
+    "similar model ltauhic --translation",
+    "search corpus cihuatl --meaning model",
+    "search corpus ltauhic --meaning model --translation",
+    "pair some.txt rest.txt --model model --out paired.csv",
+    "dictionary corpus --model model --out dictionary.xlsx",
     "eval model --benchmark ranking.tsv",
     "export model --format word2vec --out vectors.txt",
+    "eval vectors.txt --benchmark ranking.tsv",
+    "export model --format model2vec --out static",
     "export model --format fasttext --out vectors.bin",
     "export corpus --format conllu --out corpus.conllu",
     "benchmark build keyed.tsv --out kit --blocks 3 --candidates 2",
@@ -53,6 +62,7 @@ def write_inputs(rows: list[str], folder: Path) -> None:
     files = {
         "text.txt": rows,
         "some.txt": some,
+        "rest.txt": rows[-len(some) :],
         "keyed.tsv": [
             "key\ttext\ttranslation",
             *(f"{at % half}\t{row}\t{rows[at // 2][::-1]} {row[::-1]}" for at, row in enumerate(rows)),
