@@ -106,7 +106,7 @@ def growth(verses: list[str], work: Path) -> None:
             [f"{own.megabytes:.0f}" for own in costs[2:]],
         )
         return [
-            f"`{re.sub(' --(out|workers|threads) [^ ]+', '', command)}`",
+            f"`{re.sub(' --(out|workers|threads) (?!respelt)[^ ]+', '', command)}`",
             *seconds,
             f"{costs[3].wall / costs[2].wall:.1f}",
             *peaks,

@@ -3,9 +3,12 @@ import random
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from samples import made_up_rows, separation, write, write_job
 
 import unigraphy
+from unigraphy.embeddings.recipe.alignment import in_steps
 
 WORDS = [made_up_rows(1, seed, words=60)[0].split() for seed in range(3)]
 """Three languages with no word in common. Words at one place mean the same."""
@@ -75,3 +78,13 @@ def test_a_wide_window_does_not_diverge(corpus, tmp_path):
         separation(unigraphy.train(text, tmp_path / "out", window=40, dim=20, subsample=0, recipe="plain"))
         > 0.95
     )
+
+
+@given(st.integers(0, 7000), st.integers(1, 64))
+def test_every_batch_is_in_one_step_and_steps_grow_within_their_limits(batches, threads):
+    steps = [step.tolist() for step in in_steps(np.arange(batches), threads)]
+    assert [turn for step in steps for turn in step] == [*range(batches)]
+    sizes = [*map(len, steps)]
+    assert set(sizes[:100]) <= {1} and sizes[:-1] == sorted(sizes[:-1])
+    assert all(size == 1 or (size <= 16 and size * threads <= 32) for size in sizes)
+    assert batches < 2000 or threads > 2 or max(sizes) == 16

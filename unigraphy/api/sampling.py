@@ -16,7 +16,7 @@ from unigraphy.pipelines.corpus.stored import Corpus, is_corpus
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.ownership import check_free, user_named
 from unigraphy.storage.paths import Paths, listed
-from unigraphy.storage.sheets import save_csv, save_workbook
+from unigraphy.storage.sheets import MOST_ROWS, save_csv, save_workbook
 
 TITLE = (
     "Correct each word in the column 'standard'. To join words, write them in one row and delete the other."
@@ -24,7 +24,6 @@ TITLE = (
 HEADER = ("source", "variety", "sentence", "original", "standard", "context")
 LONGEST_PASSAGE = 40  # words
 CONTEXT = 40  # letters
-MOST_ROWS = 1_000_000  # as in Excel
 
 
 def draw_sample(

@@ -21,7 +21,7 @@ def weighted_sums(
 ) -> np.ndarray:
     """For each run of `sizes` entries, the sum of `weights[i] * matrix[rows[i]]`."""
     if isinstance(matrix, Rounded):
-        matrix, weights = matrix.steps, weights * matrix.scales[rows]
+        return weighted_sums(matrix.steps, rows, weights * matrix.scales[rows], sizes)
     ends, weights = sizes.cumsum(), weights.astype(np.float32)
     sums, start = np.empty((len(sizes), matrix.shape[1]), np.float32), 0
     if len(rows) + 10 * len(sizes) > WORTH_COMPILING:

@@ -1,11 +1,13 @@
 """Scores for a model, and for the baselines that stand beside it."""
 
 from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import xxhash
 
+from unigraphy.arrays import numbered, sizes_of
 from unigraphy.embeddings.model import Coverage, Model
 from unigraphy.eval.benchmarks import Benchmark, Vectors
 from unigraphy.eval.metrics import margin
@@ -90,14 +92,17 @@ def score_baselines(profiles: Collection[Profile], benchmarks: Sequence[Benchmar
 def _letter_vectors(texts: Sequence[str], profile: Profile) -> Vectors:
     """TF-IDF of the folded words' 3- to 5-grams, with the benchmark's own texts as the documents."""
     from scipy.sparse import csr_array
-    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
     folder = shared_normalizer(profile, FOLD)
-    folded = [" ".join(folder.tokens(text)) for text in texts]
-    if not any(folded):
+    by_text = [*map(folder.tokenizer.words, texts)]
+    forms, ids = numbered(folder.forms([*chain.from_iterable(by_text)]))
+    if not forms:
         return np.zeros((len(texts), 1))
-    vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True, dtype=np.float32)
-    return csr_array(vectorizer.fit_transform(folded))
+    ends = np.append(0, sizes_of(by_text).cumsum())
+    uses = csr_array((np.ones(len(ids), np.float32), ids, ends), (len(texts), len(forms)))
+    ngrams = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5), dtype=np.float32).fit_transform(forms)
+    return csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(uses @ ngrams))
 
 
 def _measure(name: str, benchmark: Benchmark, vectors: Vectors, **more: Any) -> Scores:

@@ -43,8 +43,10 @@ def align_with(normalizer: Normalizer, text: str, spared_lines: Collection[int] 
     origins: list[Span] = []
     for number, section in enumerate(split_comments(text)):
         parts = [section] if number % 2 else normalizer.tokenizer.split(mark_quotes(section))
-        for place, part in enumerate(part.replace(CLOSING, "") for part in parts):
-            new = normalizer.respell([part])[0] if place % 2 and line not in spared_lines else part
+        parts = [part.replace(CLOSING, "") for part in parts]
+        respelt = normalizer.respell(parts[1::2])
+        for place, part in enumerate(parts):
+            new = respelt[place // 2] if place % 2 and line not in spared_lines else part
             if new == part:
                 origins += ((start, start + 1) for start in range(at, at + len(part)))
             else:

@@ -154,6 +154,8 @@ class Trace:
 
     def composed(self) -> Self:
         """In lower case, with each letter and its marks as one character where Unicode has one."""
+        if self.output.isascii():
+            return type(self)(self.output.lower(), self.origins, self.steps)
         output, origins = "", []
         for letter in regex.finditer(r"\X", self.output):
             new = unicodedata.normalize("NFC", letter[0].lower())

@@ -7,14 +7,11 @@ from typing import Any, ClassVar, TextIO
 
 import pyarrow as pa
 
-from unigraphy.errors import UserError
 from unigraphy.results import Result
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.ownership import check_free, user_named
 from unigraphy.storage.sheets import save_csv, save_workbook
 from unigraphy.storage.tables import write_table
-
-EXCEL_ROWS = 1_048_574  # below a title and a header
 
 
 def check_out(file: PathLike) -> None:
@@ -48,8 +45,6 @@ class Sheet(Result):
             ending = place.name.lower().rpartition(".")[2]
             if ending == "xlsx":
                 header, *rows = self.cells()
-                if len(rows) > EXCEL_ROWS:
-                    raise UserError(f"Excel holds {EXCEL_ROWS:,} rows, not {len(rows):,}. Write a .csv.")
                 save_workbook(self.title, header, [rows], place)
             elif ending == "parquet":
                 write_table(self.table(), place)

@@ -1,11 +1,16 @@
 """Tables for spreadsheet programs, in which users' text must not become a formula."""
 
 import csv
+import io
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import TextIO
 
+from unigraphy.errors import UserError
 from unigraphy.storage.location import Location
+
+SHADES = "#FFFFFF", "#EEF3F2"
+MOST_ROWS = 1_048_574  # in Excel, below a title and a header
 
 
 def write_csv(rows: Iterable[Sequence[object]], stream: TextIO, separator: str = ",") -> None:
@@ -22,37 +27,28 @@ def save_workbook(
     title: str, header: Sequence[str], groups: Iterable[Iterable[Sequence[object]]], file: Location
 ) -> None:
     """A sheet to be filled in, with every other group of rows shaded."""
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-    from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
-    from openpyxl.utils import get_column_letter
+    from xlsxwriter import Workbook
 
-    book, wrapped = Workbook(write_only=True), Alignment(wrap_text=True, vertical="top")
-    book.add_named_style(NamedStyle("head", font=Font(bold=True)))
-    for name, colour in {"plain": "FFFFFF", "shaded": "EEF3F2"}.items():
-        book.add_named_style(NamedStyle(name, alignment=wrapped, fill=PatternFill("solid", fgColor=colour)))
-    rows = [
-        (row, "shaded" if number % 2 else "plain") for number, group in enumerate(groups) for row in group
-    ]
-    sheet = book.create_sheet()
-    sheet.freeze_panes = "A3"
-    for number, column in enumerate(zip_longest(header, *(row for row, _ in rows[:1000])), 1):
-        sheet.column_dimensions[get_column_letter(number)].width = min(
-            60, 4 + max(len(str(value)) for value in column)
-        )
-
-    def cell(value: object, style: str) -> object:
-        written = WriteOnlyCell(sheet, None if isinstance(value, str) else value)
-        if isinstance(value, str):
-            written.value, written.data_type = ILLEGAL_CHARACTERS_RE.sub(" ", value), "s"
-        written.style = style
-        return written
-
-    sheet.append([title])
-    for row, style in [(header, "head"), *rows]:
-        sheet.append([cell(value, style) for value, _ in zip_longest(row, header)])
-    with file.create() as draft:
-        book.save(draft)
+    rows = [(row, SHADES[number % 2]) for number, group in enumerate(groups) for row in group]
+    if len(rows) > MOST_ROWS:
+        raise UserError(f"Excel holds {MOST_ROWS:,} rows, not {len(rows):,}. Write a .csv.")
+    with Workbook(content := io.BytesIO(), {"constant_memory": True}) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        styles = {
+            shade: book.add_format({"text_wrap": True, "valign": "top", "bg_color": shade})
+            for shade in SHADES
+        }
+        sheet.freeze_panes(2, 0)
+        for at, column in enumerate(zip_longest(header, *(row for row, _ in rows[:1000]))):
+            sheet.set_column(at, at, min(60, 4 + max(len(str(value)) for value in column)))
+        sheet.write_string(0, 0, title)
+        styled = [(header, bold), *((row, styles[shade]) for row, shade in rows)]
+        for number, (row, style) in enumerate(styled, 1):
+            for at, (value, _) in enumerate(zip_longest(row, header)):
+                # `write` would take some texts for formulas or links.
+                write = sheet.write_string if value and isinstance(value, str) else sheet.write
+                write(number, at, value, style)
+    file.write_bytes(content.getvalue())
 
 
 def _as_text(cell: object) -> object:
