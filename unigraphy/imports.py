@@ -9,10 +9,8 @@ class _NoPandasForArrow:
         if name == "pandas":
             callers = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(None))
             packages = (caller.partition(".")[0] for caller in callers if caller != __name__)
-            if next(package for package in packages if "importlib" not in package) in (
-                "pyarrow",
-                "unigraphy",
-            ):
+            importer = next(package for package in packages if "importlib" not in package)
+            if importer in ("pyarrow", "unigraphy"):  # Arrow's compiled code shows as its caller
                 raise ModuleNotFoundError("Arrow needs no pandas here", name=name)
 
 

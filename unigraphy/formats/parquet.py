@@ -84,4 +84,15 @@ def _as_text(column: pa.Array) -> pa.Array:
     try:
         return column.cast(pa.string())
     except pa.ArrowInvalid, pa.ArrowNotImplementedError:
-        return pa.array(map(as_text, column.to_pylist()), pa.string())
+        return pa.array(map(as_text, column.cast(_for_python(column.type)).to_pylist()), pa.string())
+
+
+def _for_python(kind: pa.DataType) -> pa.DataType:
+    """With text in place of nanoseconds, which Python's own times cannot hold."""
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_for_python(field.type)) for field in kind])
+    if pa.types.is_map(kind):
+        return pa.map_(_for_python(kind.key_type), _for_python(kind.item_type))
+    if isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
+        return pa.large_list(_for_python(kind.value_type))
+    return pa.string() if getattr(kind, "unit", None) == "ns" else kind
