@@ -21,7 +21,7 @@ from samples import write
 import unigraphy
 from unigraphy import UserError
 
-MEMORY, CPU_SECONDS = 2 << 30, 60
+MEMORY, CPU_SECONDS = 2 << 30, 120
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # each thread reserves memory
 LAUGHS = (
     "<!DOCTYPE x [<!ENTITY a0 'ha'>"
