@@ -98,7 +98,7 @@ def idle_refresh(data: Path, folder: Path) -> None:
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--billion", action="store_true", help="only 60M and 1,000M tokens; needs 60 GB")
+    parser.add_argument("--billion", action="store_true", help="only 60M and 1,000M tokens; needs 70 GB")
     options = parser.parse_args()
     data = options.data
     print_machine()
