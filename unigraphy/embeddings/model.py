@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -205,9 +204,8 @@ class Model:
         Args:
             texts: A list, an Arrow column or a pandas series.
         """
-        tokens = [
-            token for token in self._tokens(as_strings(as_column(texts))) if token not in self.stop_words
-        ]
+        every, _ = self.normalizer.all_tokens(as_strings(as_column(texts)))
+        tokens = [token for token in every if token not in self.stop_words]
         unseen = [token for token in tokens if token not in self._places]
         types = list(set(unseen))
         has_vector = dict(zip(types, map(np.any, self._look_up(types)[0]), strict=True))
@@ -265,9 +263,6 @@ class Model:
     def _encode_batch(self, column: Any) -> np.ndarray:
         texts = as_strings(column)
         return self._encoder.one(texts[0])[None] if len(texts) == 1 else self._encoder.many(texts)
-
-    def _tokens(self, texts: Iterable[str]) -> list[str]:
-        return self.normalizer.forms([*chain.from_iterable(map(self.normalizer.tokenizer.words, texts))])
 
     def _look_up(self, tokens: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         places = [self._places.get(token, -1) for token in tokens]

@@ -6,12 +6,11 @@ words at the same relative position.
 """
 
 from dataclasses import dataclass
-from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from unigraphy.arrays import numbered, sizes_of, spans
+from unigraphy.arrays import numbered, spans
 from unigraphy.embeddings.vectors import lengths
 
 if TYPE_CHECKING:
@@ -53,9 +52,9 @@ class Words:
 
     @classmethod
     def of(cls, model: Model, texts: Sequence[str]) -> Self:
-        by_text = [*map(model.normalizer.tokenizer.words, texts)]
-        forms, ids = numbered(model.normalizer.forms([*chain.from_iterable(by_text)]))
-        terms, sizes = model.terms(forms), sizes_of(by_text)
+        tokens, counts = model.normalizer.all_tokens(texts)
+        forms, ids = numbered(tokens)
+        terms, sizes = model.terms(forms), np.array(counts, np.int64)
         places, owners = spans(np.zeros_like(sizes), sizes)
         weights = (lengths(terms) * terms.any(axis=1))[ids]
         kept = np.sort(np.lexsort((-weights, owners))[places < MOST_WORDS])

@@ -1,13 +1,12 @@
 """Scores for a model, and for the baselines that stand beside it."""
 
 from collections.abc import Collection, Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import xxhash
 
-from unigraphy.arrays import numbered, sizes_of
+from unigraphy.arrays import numbered
 from unigraphy.embeddings.model import Coverage, Model
 from unigraphy.eval.benchmarks import Benchmark, Vectors
 from unigraphy.eval.metrics import margin
@@ -94,12 +93,11 @@ def _letter_vectors(texts: Sequence[str], profile: Profile) -> Vectors:
     from scipy.sparse import csr_array
     from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
-    folder = shared_normalizer(profile, FOLD)
-    by_text = [*map(folder.tokenizer.words, texts)]
-    forms, ids = numbered(folder.forms([*chain.from_iterable(by_text)]))
+    tokens, sizes = shared_normalizer(profile, FOLD).all_tokens(texts)
+    forms, ids = numbered(tokens)
     if not forms:
         return np.zeros((len(texts), 1))
-    ends = np.append(0, sizes_of(by_text).cumsum())
+    ends = np.cumsum([0, *sizes])
     uses = csr_array((np.ones(len(ids), np.float32), ids, ends), (len(texts), len(forms)))
     ngrams = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5), dtype=np.float32).fit_transform(forms)
     return csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(uses @ ngrams))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, compress, filterfalse
+from itertools import accumulate, chain, compress, filterfalse
 from operator import ne
 
 from unigraphy.errors import UserError, unknown
@@ -82,6 +82,11 @@ class Normalizer:
 
     def tokens(self, text: str) -> list[str]:
         return self.forms(self.tokenizer.words(text))
+
+    def all_tokens(self, texts: Iterable[str]) -> tuple[list[str], list[int]]:
+        """The `tokens` of one text after another, and how many each has."""
+        by_text = [*map(self.tokenizer.words, texts)]
+        return self.forms([*chain.from_iterable(by_text)]), [*map(len, by_text)]
 
     def trace(self, word: str) -> rules.Trace:
         """How a word gets its form, step by step."""

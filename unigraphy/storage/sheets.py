@@ -42,12 +42,11 @@ def save_workbook(
         for at, column in enumerate(zip_longest(header, *(row for row, _ in rows[:1000]))):
             sheet.set_column(at, at, min(60, 4 + max(len(str(value)) for value in column)))
         sheet.write_string(0, 0, title)
-        styled = [(header, bold), *((row, styles[shade]) for row, shade in rows)]
-        for number, (row, style) in enumerate(styled, 1):
+        for number, (row, shade) in enumerate([(header, ""), *rows], 1):
             for at, (value, _) in enumerate(zip_longest(row, header)):
                 # `write` would take some texts for formulas or links.
                 write = sheet.write_string if value and isinstance(value, str) else sheet.write
-                write(number, at, value, style)
+                write(number, at, value, styles.get(shade, bold))
     file.write_bytes(content.getvalue())
 
 
