@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import TOPICS, write
 
@@ -150,13 +150,17 @@ def test_a_large_model_is_stored_in_few_bits_and_loses_nothing_more_a_second_tim
     assert np.allclose(twice.rows[:], once.rows[:], rtol=1e-6, atol=0)
 
 
+@pytest.mark.parametrize("pooling", ["learned", "weighted"])
+@settings(max_examples=40)
 @given(
-    st.lists(
+    texts=st.lists(
         st.text(st.sampled_from([*"cihuatl CTL,.'‘’:[]@#-1ā\t\n\xa0\u200b\ud800"]), max_size=30), min_size=2
     )
 )
-def test_a_large_batch_gives_what_each_text_gives_alone(model, texts):
-    texts = [f"{text} coyotl" for text in texts]
+def test_a_large_batch_gives_what_each_text_gives_alone(model, pooling, texts):
+    changed = model.settings.model_copy(update={"pooling": pooling})
+    model = replace(model, settings=changed, stop_words=model.normalizer.forms(["atlatl"]))
+    texts = [f"{text} coyotl tonatiuhtzin atlatl" for text in texts]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(encoder, "WORTH_ARROW", 0)
         assert np.allclose(model.encode(texts), [*map(model.encode, texts)], atol=1e-5)

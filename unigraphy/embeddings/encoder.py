@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from unigraphy.arrays import numbered
+from unigraphy.arrays import sizes_of
 from unigraphy.embeddings.vectors import lengths, weighted_sums
 from unigraphy.orthography.normalizer import Normalizer
 from unigraphy.orthography.tokenizer import mark_quotes
@@ -21,9 +21,15 @@ WORTH_ARROW = 1 << 19  # letters; smaller batches gain more from what the table 
 class Encoder:
     """A piece's row is what its words add to a text. `atl`, `Atl,` and `¿atl?` share one."""
 
-    def __init__(self, normalizer: Normalizer, terms: Callable[[list[str]], np.ndarray], dim: int) -> None:
-        """`terms` gives each form's weighted vector."""
-        self._normalizer, self._terms, self._dim = normalizer, terms, dim
+    def __init__(
+        self,
+        normalizer: Normalizer,
+        terms: Callable[[list[str]], np.ndarray],
+        add_terms: Callable[[list[str], np.ndarray, np.ndarray, np.ndarray], None],
+        dim: int,
+    ) -> None:
+        """`terms` gives each form's weighted vector, and `add_terms` adds runs of them onto rows."""
+        self._normalizer, self._terms, self._add_terms, self._dim = normalizer, terms, add_terms, dim
         self._lock = threading.Lock()  # threads may share a model, and so this table
         self._clear()
 
@@ -41,22 +47,23 @@ class Encoder:
         return total
 
     def many(self, texts: Sequence[str]) -> np.ndarray:
-        sums, start = np.empty((len(texts), self._dim), np.float32), 0
+        sums, start = np.zeros((len(texts), self._dim), np.float32), 0
         ends = np.cumsum([0, *map(len, texts)])
         while start < len(texts):
             end = max(start + 1, int(np.searchsorted(ends, ends[start] + LETTERS_AT_ONCE, "right")) - 1)
             add_up = self._by_columns if ends[end] - ends[start] > WORTH_ARROW else self._by_table
-            sums[start:end], start = add_up(texts[start:end]), end
+            add_up(texts[start:end], sums[start:end])
+            start = end
         sums /= lengths(sums)[:, None]
         return sums
 
-    def _by_table(self, texts: Sequence[str]) -> np.ndarray:
+    def _by_table(self, texts: Sequence[str], sums: np.ndarray) -> None:
         by_text = [mark_quotes(text).split() for text in texts]
         with self._lock:
             rows = np.array(self._rows([*chain.from_iterable(by_text)]), np.int64)
-            return weighted_sums(self._table, rows, np.ones(len(rows)), np.array([*map(len, by_text)]))
+            weighted_sums(self._table, rows, np.ones(len(rows)), sizes_of(by_text), sums)
 
-    def _by_columns(self, texts: Sequence[str]) -> np.ndarray:
+    def _by_columns(self, texts: Sequence[str], sums: np.ndarray) -> None:
         """Python sees each word type once, and no token."""
         import pyarrow as pa
 
@@ -65,10 +72,7 @@ class Encoder:
         # Arrow refuses a lone surrogate, which is no letter anyway.
         column = pa.array([text.encode(errors="replace") for text in texts], pa.string())
         words = Column(column, self._normalizer.tokenizer).words
-        forms, places = numbered(self._normalizer.forms(words.types))
-        return weighted_sums(
-            self._terms(forms), places[words.ids], np.ones(len(words.ids)), np.diff(words.offsets)
-        )
+        self._add_terms(self._normalizer.forms(words.types), words.ids, np.diff(words.offsets), sums)
 
     def _clear(self) -> None:
         self._pieces: dict[str, int] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from unigraphy.embeddings.encoder import Encoder
 from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.ranking import Ranked, rank
 from unigraphy.embeddings.subwords import Subwords
-from unigraphy.embeddings.vectors import lengths
+from unigraphy.embeddings.vectors import lengths, weighted_sums
 from unigraphy.embeddings.words import Neighbour, Neighbours, WordList
 from unigraphy.errors import UserError
 from unigraphy.orthography.normalizer import FOLD, Normalizer
@@ -219,8 +220,7 @@ class Model:
             forms: Words as `normalizer` gives them.
         """
         vectors, weights = self._look_up(forms)
-        scales = weights if self.settings.pooling in ("learned", "sum") else weights / lengths(vectors)
-        vectors *= scales[:, None]
+        vectors *= (weights / lengths(vectors) if self._scales_words else weights)[:, None]
         return vectors
 
     @cached_property
@@ -255,7 +255,12 @@ class Model:
                 for form, spellings in zip(self.forms, self.spellings, strict=True)
                 for spelling in spellings
             )
-        return Encoder(self.normalizer, self.terms, self.vectors.shape[1])
+        return Encoder(self.normalizer, self.terms, self._add_terms, self.vectors.shape[1])
+
+    @property
+    def _scales_words(self) -> bool:
+        """Whether each word's vector gets length 1 before it is weighted."""
+        return self.settings.pooling not in ("learned", "sum")
 
     def _place_of(self, word: str) -> int | None:
         return self._places.get(self.normalizer.forms([word.lower()])[0], self._places.get(word))
@@ -264,11 +269,34 @@ class Model:
         texts = as_strings(column)
         return self._encoder.one(texts[0])[None] if len(texts) == 1 else self._encoder.many(texts)
 
+    def _add_terms(self, forms: Sequence[str], ids: np.ndarray, sizes: np.ndarray, sums: np.ndarray) -> None:
+        """Add runs of `terms(forms)[ids]` to `sums`, without copying the rows of the known words."""
+        places = np.fromiter(map(self._places.get, forms, repeat(-1)), np.int64, len(forms))
+        is_unseen = places < 0
+        scales = self.weights[places] / (self._lengths[places] if self._scales_words else 1)
+        scales = np.where(is_unseen, 0, scales).astype(np.float32)
+        weighted_sums(self.vectors, places.clip(0).take(ids), scales.take(ids), sizes, sums)
+
+        built = self._from_subwords([*compress(forms, is_unseen.tolist())])
+        tokens = np.flatnonzero(is_unseen.take(ids))
+        rows, counts = (
+            (is_unseen.cumsum() - 1)[ids[tokens]],
+            np.diff(tokens.searchsorted(sizes.cumsum()), prepend=0),
+        )
+        scales = 1 / lengths(built)[rows] if self._scales_words else np.ones(len(rows))
+        weighted_sums(built, rows, scales, counts, sums)
+
     def _look_up(self, tokens: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         places = [self._places.get(token, -1) for token in tokens]
         vectors, weights = self.vectors.take(places, 0), self.weights.take(places).astype(np.float32)
         if unseen := [at for at, place in enumerate(places) if place < 0]:
-            vectors[unseen], weights[unseen] = 0, 1
-            if self.subwords and (built := [at for at in unseen if tokens[at] not in self.stop_words]):
-                vectors[built] = self.subwords.vectors([tokens[at] for at in built])
+            vectors[unseen], weights[unseen] = self._from_subwords([tokens[at] for at in unseen]), 1
         return vectors, weights
+
+    def _from_subwords(self, unseen: Sequence[str]) -> np.ndarray:
+        if not self.subwords:
+            return np.zeros((len(unseen), self.vectors.shape[1]), np.float32)
+        vectors = self.subwords.vectors(unseen)
+        if self.stop_words:
+            vectors[[word in self.stop_words for word in unseen]] = 0
+        return vectors

@@ -26,6 +26,7 @@ A harsher margin does better where each text has one query, and far worse where 
 WORDS_SHARE = 0.8  # of a pair's score
 CANDIDATES = 20  # that are reranked, unless more are asked for
 COSINES_AT_ONCE = 1 << 24
+GROUP = 16  # scores; NumPy finds their maximum many times faster than it partitions them
 MOST_WORDS = 200  # of one text that the reranker reads: the weightiest
 DISTORTION = 0.5
 """The share of a cosine that two words lose by being at opposite ends of their texts."""
@@ -104,9 +105,9 @@ def by_margin(queries: np.ndarray, texts: np.ndarray, count: int) -> Ranked:
         [_best(texts[run] @ queries.T, NEIGHBOURS).scores.sum(1) for run in _runs(len(texts), len(queries))]
     )
     for run in _runs(len(queries), len(texts)):
-        found.places[run], found.scores[run] = _best(
-            queries[run] @ texts.T - MARGIN * crowding / NEIGHBOURS, count
-        )
+        scores = queries[run] @ texts.T
+        scores -= MARGIN * crowding / NEIGHBOURS
+        found.places[run], found.scores[run] = _best(scores, count)
     return found
 
 
@@ -179,6 +180,15 @@ def _runs(rows: int, columns: int) -> list[slice]:
 
 
 def _best(scores: np.ndarray, count: int) -> Ranked:
-    count = min(count, scores.shape[1])
-    places = np.argpartition(scores, -count, axis=1)[:, -count:]
+    """Each row's highest scores, in no order. They all lie in the groups that have the highest maxima."""
+    (rows, width), groups = scores.shape, scores.shape[1] // GROUP
+    if groups < 4 * count:
+        places = np.argpartition(scores, -min(count, width), axis=1)[:, -count:]
+    else:
+        maxima = scores[:, : groups * GROUP].reshape(rows, GROUP, groups).max(axis=1)
+        members = _best(maxima, count).places[:, :, None] + groups * np.arange(GROUP)
+        ungrouped = np.tile(np.arange(groups * GROUP, width), (rows, 1))
+        places = np.hstack([members.reshape(rows, count * GROUP), ungrouped])
+        order = np.argpartition(np.take_along_axis(scores, places, 1), -count, axis=1)
+        places = np.take_along_axis(places, order[:, -count:], 1)
     return Ranked(places, np.take_along_axis(scores, places, 1))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain, compress, filterfalse
+from itertools import accumulate, chain, compress
 from operator import ne
 
 from unigraphy.errors import UserError, unknown
@@ -201,14 +201,18 @@ def composed(words: Sequence[str]) -> Sequence[str]:
 def remembering[T](
     memory: dict[str, T], compute: Callable[[list[str]], list[T]], words: Sequence[str]
 ) -> list[T]:
-    while True:  # twice, unless another thread has just emptied the memory
-        try:
-            return list(map(memory.__getitem__, words))
-        except KeyError:
-            if len(memory) > MAX_REMEMBERED:
-                memory.clear()
-        new = list(dict.fromkeys(filterfalse(memory.__contains__, words)))
-        memory.update(zip(new, compute(new), strict=True))
+    """Another thread may empty the memory at any time, so each word is looked up just once."""
+    found: list = [*map(memory.get, words)]
+    if not (places := [at for at, value in enumerate(found) if value is None]):
+        return found
+    if len(memory) > MAX_REMEMBERED:
+        memory.clear()
+    new = [*dict.fromkeys(map(words.__getitem__, places))]
+    learnt = dict(zip(new, compute(new), strict=True))
+    memory.update(learnt)
+    for at in places:
+        found[at] = learnt[words[at]]
+    return found
 
 
 def _target(profile: Profile, to: str) -> Target:
