@@ -16,9 +16,19 @@ NUMBERS_AT_ONCE, MOST_ENTRIES, WARPS = 2048, 16, 4
 
 
 def open_gpu(matrix: np.ndarray) -> Device:
-    """A GPU that has room for `matrix`."""
-    to_gpu = partial(upload, device=open_device([matrix]))
-    return Device(torch, to_gpu, to_host, sum_bags, pass_back, adagrad_step)
+    """A GPU that has room for `matrix`. Its kernels need no stripes, and work in place."""
+    gpu = open_device([matrix])
+    return Device(
+        torch,
+        partial(upload, device=gpu),
+        to_host,
+        empty=partial(torch.empty, dtype=torch.float32, device=gpu),
+        in_stripes=lambda rows: rows,
+        from_stripes=lambda stripes, rows: None,
+        sum_bags=sum_bags,
+        pass_back=pass_back,
+        adagrad_step=adagrad_step,
+    )
 
 
 def sum_bags(chosen: torch.Tensor, bags: Bags, rows: torch.Tensor, sums: torch.Tensor) -> None:

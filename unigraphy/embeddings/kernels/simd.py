@@ -5,10 +5,12 @@ registers. LLVM splits a value into as many registers as the machine needs: one 
 with AVX2, four on Arm. A pointer has no reference count, so passing a row to a helper costs nothing.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -23,6 +25,13 @@ Row = Any
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
+
+
+def aligned(*shape: int, allocate: Callable[..., np.ndarray] = np.empty) -> np.ndarray:
+    """An array that starts on a cache line."""
+    memory = allocate(math.prod(shape) + LANES, np.float32)
+    start = -memory.ctypes.data // 4 % LANES
+    return memory[start : start + math.prod(shape)].reshape(shape)
 
 
 class _LanesType(types.Type):

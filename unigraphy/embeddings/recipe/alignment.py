@@ -8,6 +8,7 @@ drawn on the CPU, and the arithmetic runs on the model's device.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, pairwise
 from types import ModuleType
 
@@ -20,6 +21,7 @@ from unigraphy.embeddings.kernels.bags import CPU, Array
 from unigraphy.embeddings.model import Model
 from unigraphy.embeddings.recipe.links import key_groups, numbered
 from unigraphy.embeddings.recipe.pooling import Batch, Pooled
+from unigraphy.embeddings.recipe.terms import Terms
 from unigraphy.embeddings.recipe.texts import Texts
 from unigraphy.embeddings.trainers.common import in_threads
 from unigraphy.embeddings.vectors import unit_length
@@ -68,11 +70,11 @@ def align(model: Model, vocabulary: Vocabulary) -> Model:
         ", ".join(f"{name} ({one.rows:,} rows)" for name, one in pairings.items()),
     )
     schedule = [pairing for pairing in pairings.values() for _ in range(pairing.batches)]
-    terms, device = texts.terms, texts.terms.device
+    device = texts.terms.device
     rate = RATE if any(pairings[name].batches for name in pairings if name != "halves") else RATE_FOR_HALVES
-    squares = device.upload(np.full(len(terms.rows), 1e-6, np.float32))
+    squares = device.upload(np.full(len(texts.terms.rows), 1e-6, np.float32))
 
-    def take_step(turns: np.ndarray) -> None:
+    def take_step(terms: Terms, turns: np.ndarray) -> None:
         words, sizes = zip(*(schedule[turn].draw() for turn in turns), strict=True)
         batch = Batch.of(terms, np.concatenate(words), np.concatenate(sizes))
         pooled, gradients = Pooled(terms, batch), terms.empty_rows(len(batch.starts) - 1)
@@ -85,8 +87,8 @@ def align(model: Model, vocabulary: Vocabulary) -> Model:
     # Threads take whole steps side by side. A GPU is fed by one.
     settings = model.settings if device is CPU else model.settings.model_copy(update={"threads": 1})
     steps = [*in_steps(random.permutation(len(schedule)), settings.threads or 1)]
-    with track("align", len(steps)) as advance, threadpool_limits(1):
-        in_threads(take_step, steps, settings, advance)
+    with track("align", len(steps)) as advance, threadpool_limits(1), texts.terms.in_stripes() as terms:
+        in_threads(partial(take_step, terms), steps, settings, advance)
     return texts.model()
 
 

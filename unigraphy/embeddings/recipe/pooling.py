@@ -22,6 +22,7 @@ class Batch(NamedTuple):
     def of(cls, terms: Terms, words: np.ndarray, sizes: np.ndarray) -> Self:
         """From the terms of texts with these sizes, one text after another. It is on the terms' device."""
         used, place_of_term = distinct(words), np.empty(len(terms.weights), np.int32)
+        used = used[np.argsort(terms.ranks[used])]
         place_of_term[used] = np.arange(len(used))
         arrays = used, np.append(0, sizes.cumsum()), place_of_term.take(words), terms.weights.take(words)
         return cls(*map(terms.device.upload, arrays))

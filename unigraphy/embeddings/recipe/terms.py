@@ -1,10 +1,13 @@
 """The rows that the alignment moves, and the terms that are made of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from unigraphy.embeddings.kernels.bags import CPU, Array, Device
 from unigraphy.embeddings.kernels.predictive import Bags
@@ -55,6 +58,9 @@ class Terms:
     bags: Bags
     rows: Array
     weights: np.ndarray
+    ranks: np.ndarray
+    """Each term's place in alphabetical order, in which neighbours share many n-grams."""
+    width: int
 
     @classmethod
     def of(cls, sides: Sequence[Side]) -> Self:
@@ -66,7 +72,11 @@ class Terms:
             device = open_gpu(rows)
         bags = Bags.counted(*map(np.concatenate, zip(*map(Side.entries, sides), strict=True)))
         weights = np.concatenate([side.weights() for side in sides]).astype(np.float32)
-        terms = cls(device, Bags(*map(device.upload, bags)), device.upload(rows), weights)
+        names = pa.array([name for side in sides for name in side.model.forms + side.rare], pa.large_string())
+        ranks = pc.rank(names).to_numpy().astype(np.int32)
+        terms = cls(
+            device, Bags(*map(device.upload, bags)), device.upload(rows), weights, ranks, rows.shape[1]
+        )
         for side in sides:
             if side.model.subwords:
                 terms.rows[side.ngram_rows, :dim] = device.upload(side.model.subwords.rows[:])
@@ -77,9 +87,15 @@ class Terms:
             terms.rows[side.first_row : side.ngram_rows.start, :dim] = own
         return terms
 
+    @contextmanager
+    def in_stripes(self) -> Iterator[Self]:
+        """The same terms, with rows that only the device's kernels can read and move."""
+        striped = replace(self, rows=self.device.in_stripes(self.rows))
+        yield striped
+        self.device.from_stripes(striped.rows, self.rows)
+
     def empty_rows(self, count: int) -> Array:
-        shape = count, self.rows.shape[1]
-        return self.device.xp.empty(shape, dtype=self.rows.dtype, device=self.rows.device)
+        return self.device.empty(count, self.width)
 
     def vectors(self, terms: Array) -> Array:
         vectors = self.empty_rows(len(terms))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unigraphy.embeddings.cache import Checkpoint, TrainingCache
-from unigraphy.embeddings.kernels.simd import LANES
+from unigraphy.embeddings.kernels.simd import LANES, aligned
 from unigraphy.embeddings.problems import Epochs
 from unigraphy.embeddings.subwords import Subwords
 from unigraphy.errors import UserError
@@ -24,10 +24,7 @@ class Trained(NamedTuple):
 
 def zero_rows(count: int, dim: int) -> np.ndarray:
     """Rows that each start on a cache line, and are padded with zeros to fill their last."""
-    width = -(-dim // LANES) * LANES
-    memory = np.zeros(count * width + LANES, np.float32)
-    start = -memory.ctypes.data // 4 % LANES
-    return memory[start : start + count * width].reshape(count, width)
+    return aligned(count, -(-dim // LANES) * LANES, allocate=np.zeros)
 
 
 def random_rows(count: int, dim: int, limit: float, random: np.random.Generator) -> np.ndarray:
