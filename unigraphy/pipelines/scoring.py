@@ -23,6 +23,7 @@ from unigraphy.storage.output import sweep
 
 VERSION = 3
 """Raise it when the same model and benchmark would get another score."""
+LETTERS_PER_SECOND, MODEL_BYTES_PER_SECOND = 500_000, 50 << 20
 
 
 def score_models(
@@ -37,16 +38,24 @@ def score_models(
     if not benchmarks:
         return Scores()
     key = content_key(VERSION, [benchmark.key for benchmark in benchmarks])
-    scorers: dict[str, Callable[[], Scores]] = {}
+    reading = sum(len(text) for one in benchmarks for text in one.texts) / LETTERS_PER_SECOND
+    scorers: dict[str, Task[Scores]] = {}
     for name, folder in models.items():
-        scorers[content_key(key, name, ModelManifest.of(folder).model_dump(include={"key", "digests"}))] = (
-            partial(_score, name, folder, benchmarks)
+        manifest = ModelManifest.of(folder)
+        scorers[content_key(key, name, manifest.model_dump(include={"key", "digests"}))] = Task(
+            partial(_score, name, folder, benchmarks),
+            seconds=reading + sum(manifest.files.values()) / MODEL_BYTES_PER_SECOND,
         )
     if profile:
-        scorers[content_key(key, profile.model_dump())] = partial(score_baselines, [profile], benchmarks)
+        baselines = partial(score_baselines, [profile], benchmarks)
+        scorers[content_key(key, profile.model_dump())] = Task(baselines, seconds=reading)
 
     files = {work / "scores" / f"{key}.json": scorer for key, scorer in scorers.items()}
-    tasks = [Task(partial(_store, scorer, file)) for file, scorer in files.items() if not file.is_file()]
+    tasks = [
+        Task(partial(_store, scorer.work, file), seconds=scorer.seconds)
+        for file, scorer in files.items()
+        if not file.is_file()
+    ]
     start = time.perf_counter()
     engine.map("score", tasks)
     log.info("scores: %s", f"done ({time.perf_counter() - start:.1f} s)" if tasks else "up to date")

@@ -14,7 +14,7 @@ from unigraphy.embeddings import store
 from unigraphy.embeddings.cache import TrainingCache
 from unigraphy.embeddings.passages import Passages
 from unigraphy.embeddings.templates import is_template_copy
-from unigraphy.embeddings.tokens import Part, has_tokens, open_tokens, write_tokens
+from unigraphy.embeddings.tokens import Part, has_tokens, open_tokens, read_counts, write_tokens
 from unigraphy.embeddings.train import memory_needed, prepare, shared_work, train_model
 from unigraphy.errors import UserError
 from unigraphy.pipelines.corpus.stored import Corpus
@@ -27,8 +27,9 @@ from unigraphy.storage import Location, content_key
 from unigraphy.storage.output import sweep
 from unigraphy.storage.tables import read_table
 
-VERSION = 7
+VERSION = 8
 """Raise it when the same corpus and settings would give other vectors."""
+SECONDS_PER_TOKEN = 2e-5  # in an epoch of a small corpus, which `best` repeats
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,9 @@ def _task(work: Callable[[Training, int], object], training: Training, among: in
     threads = training.settings.threads or max(1, min(engine.cpus, engine.total_cpus // among))
     if training.settings.device == "cuda":
         threads = training.settings.threads or 1
-    return Task(partial(work, training, threads), threads, memory_needed(training.tokens, training.settings))
+    seconds = read_counts(training.tokens).sum() * training.settings.epochs * SECONDS_PER_TOKEN
+    memory = memory_needed(training.tokens, training.settings)
+    return Task(partial(work, training, threads), threads, memory, seconds=float(seconds))
 
 
 def _is_done(training: Training) -> bool:
