@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+import re
 import shlex
 import shutil
 import signal
@@ -31,27 +32,26 @@ only_on_windows = pytest.mark.skipif(not IS_WINDOWS, reason="only Windows does t
 AWKWARD = "Náhuatl de Ñuu & Cía (ā)"
 
 
-def files_in_use():
-    """Those that this process or one of its workers has open or mapped."""
-    paths = set()
+def files_in_use(folder):
+    """Those in a folder that this process or one of its workers has open or mapped."""
+    paths, inside = set(), re.compile(f"{re.escape(str(folder))}.*")
     for process in [psutil.Process(), *psutil.Process().children()]:
         with suppress(psutil.Error, OSError):
             paths |= {file.path for file in process.open_files()}
-            maps = Path(f"/proc/{process.pid}/maps").read_text("utf-8").splitlines()
-            paths |= {line[line.index("/") :] for line in maps if "/" in line}
+            paths.update(inside.findall(Path(f"/proc/{process.pid}/maps").read_text("utf-8")))
     return paths
 
 
 @pytest.fixture
-def sharing_violations(monkeypatch):
+def sharing_violations(monkeypatch, tmp_path):
     """Lists each file that is renamed, replaced or deleted while in use. Windows itself refuses those."""
     found, change = [], location._when_free
 
     def checked(action, place):
         touched = tuple(f"{path}/" for path in action.args)
-        if any(f"{path}/".startswith(touched) for path in files_in_use()):
+        if any(f"{path}/".startswith(touched) for path in files_in_use(tmp_path)):
             gc.collect()  # as on Windows, after the first refusal
-            found.extend(path for path in files_in_use() if f"{path}/".startswith(touched))
+            found.extend(path for path in files_in_use(tmp_path) if f"{path}/".startswith(touched))
         change(action, place)
 
     if not IS_WINDOWS:

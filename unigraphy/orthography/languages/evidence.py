@@ -9,9 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cache, lru_cache
 from itertools import repeat
-from operator import mul
+from math import sumprod
 from pathlib import Path
-from typing import NamedTuple
 
 from unigraphy.orthography.languages.letters import LetterModel, ngrams
 from unigraphy.orthography.profile import LETTERS
@@ -65,12 +64,6 @@ class Verdict(Enum):
     """Too short, or too mixed."""
 
 
-class _Word(NamedTuple):
-    against: tuple[float, ...]
-    """The evidence against the profile's language: for an unknown one, and then for each lender."""
-    is_odd: bool
-
-
 class Judge:
     """It remembers each word's evidence, and looks no closer at a row than it must."""
 
@@ -81,7 +74,7 @@ class Judge:
         self._lenders = [code for code in LENDERS if code not in own]
         self._margin = cache(lambda gram: known_model(UNKNOWN)[gram] - self._own[gram])
         self._nativeness = lru_cache(MOST_REMEMBERED)(self._weigh_native)
-        self._word = lru_cache(MOST_REMEMBERED)(self._weigh)
+        self._against = lru_cache(MOST_REMEMBERED)(self._weigh_against)
         self._costs = lru_cache(MOST_REMEMBERED)(self._weigh_others)
 
     def verdicts(self, texts: Sequence[str]) -> list[Verdict]:
@@ -113,13 +106,12 @@ class Judge:
     def verdict(self, text: str, leanings: Mapping[str, bool]) -> Verdict:
         """`leanings` tells of some words whether the source has them mostly in native rows, or in foreign."""
         pieces = words_of(text)
-        words = [*map(self._word, pieces)]
         against = [
-            _leaning(word.against, leanings[piece]) if piece in leanings else word.against
-            for piece, word in zip(pieces, words, strict=True)
+            _leaning(self._against(piece), leanings[piece]) if piece in leanings else self._against(piece)
+            for piece in pieces
         ]
         evidence = max(_sums(against, pieces), default=0)
-        if evidence > CLEAR and any(word.is_odd for word in words):
+        if evidence > CLEAR and any(map(self._is_odd, pieces)):
             return Verdict.FOREIGN
         return Verdict.NATIVE if evidence < -CLEAR else Verdict.UNCLEAR
 
@@ -143,17 +135,18 @@ class Judge:
         bits = _clipped(sum(map(self._margin, grams)) - POOLED_BONUS * len(grams), CLEAR, CLEAR)
         return bits if word == word.lower() else min(0, bits * NAME_WEIGHT)
 
-    def _weigh(self, word: str) -> _Word:
+    def _weigh_against(self, word: str) -> tuple[float, ...]:
+        """The evidence against the profile's language: for an unknown one, and then for each lender."""
         grams = word_ngrams(word)
         own, pooled = self._own.cost(grams), _pooled(grams)
         lent = [known_model(code).cost(grams) for code in self._lenders]
         is_loan = min(lent, default=own) < min(own, pooled)
         most_native = MOST_AMONG_LOANS if own < pooled else CLEAR
-        against = [
-            _clipped(own - pooled, CLEAR, 0 if is_loan else CLEAR),
-            *(_clipped(own - cost, most_native, MOST_BORROWED) for cost in lent),
-        ]
-        return _Word(tuple(against), any(self._own[gram[-2:]] > ODD_PAIR for gram in grams))
+        for_lenders = [_clipped(own - cost, most_native, MOST_BORROWED) for cost in lent]
+        return _clipped(own - pooled, CLEAR, 0 if is_loan else CLEAR), *for_lenders
+
+    def _is_odd(self, word: str) -> bool:
+        return any(self._own[gram[-2:]] > ODD_PAIR for gram in word_ngrams(word))
 
     def _weigh_others(self, word: str) -> tuple[float, ...]:
         grams = word_ngrams(word)
@@ -172,7 +165,7 @@ def _leaning(against: Sequence[float], is_native: bool) -> Sequence[float]:
 
 
 def _clipped(bits: float, below: float, above: float) -> float:
-    return max(-below, min(above, bits))
+    return above if bits > above else -below if bits < -below else bits
 
 
 def _sums(rows: Iterable[Sequence[float]], words: Sequence[str]) -> list[float]:
@@ -180,7 +173,7 @@ def _sums(rows: Iterable[Sequence[float]], words: Sequence[str]) -> list[float]:
     weights = [1.0 if word == word.lower() else NAME_WEIGHT for word in words]
     if weights[:2] == [NAME_WEIGHT, 1]:
         weights[0] = FIRST_WEIGHT
-    return [sum(map(mul, column, weights)) for column in zip(*rows, strict=True)]
+    return [sumprod(column, weights) for column in zip(*rows, strict=True)]
 
 
 judge_of = lru_cache(4)(Judge)
