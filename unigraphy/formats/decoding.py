@@ -11,6 +11,7 @@ import stat
 import sys
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from contextlib import contextmanager, nullcontext
 from typing import Any, BinaryIO, NamedTuple
 
@@ -31,18 +32,11 @@ DAMAGED = "\N{REPLACEMENT CHARACTER}"
 """Stands for bytes that are no letter in the file's encoding."""
 _CMD_ADVICE = " In cmd, `chcp 65001` makes `echo` write UTF-8."
 
-
-def _zstandard(stream: Any) -> Any:
-    import pyarrow as pa
-
-    return pa.CompressedInputStream(stream, "zstd")
-
-
 DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
     "gz": gzip.open,
     "bz2": bz2.open,
     "xz": lzma.open,
-    "zst": _zstandard,
+    "zst": zstd.open,
 }
 
 
@@ -59,7 +53,7 @@ def open_bytes(file: Location) -> Iterator[BinaryIO]:
                 if decompress
                 else stream
             )
-        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        except (EOFError, OSError, lzma.LZMAError, zlib.error, zstd.ZstdError) as error:
             if not decompress or (isinstance(error, OSError) and error.errno):
                 raise
             raise UserError(f"{file} cannot be decompressed: {error}.") from None
