@@ -64,6 +64,7 @@ def test_arrow_and_the_alignment_agree_with_plain_text(text, to):
     assert [words.types[at] for at in words.ids] == [
         word.lower() for word in normalizer.tokenizer.words(text)
     ]
+    assert normalizer.tokenizer.words_of_each([text]) == [normalizer.tokenizer.words(text)]
 
 
 @given(st.lists(st.lists(st.text("aé", max_size=3), unique=True), max_size=6))

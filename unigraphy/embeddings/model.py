@@ -1,5 +1,6 @@
 """A trained model: word vectors, and the normalizer that takes any spelling to them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import xxhash
 
+from unigraphy.arrays import numbered
 from unigraphy.columns import as_column, as_strings
 from unigraphy.embeddings.encoder import Encoder
 from unigraphy.embeddings.passages import Passages
@@ -187,7 +189,8 @@ class Model:
         Args:
             words: In any spelling.
         """
-        return self._look_up(self.normalizer.forms(as_strings(as_column(words))))[0]
+        forms, places = numbered(self.normalizer.forms(as_strings(as_column(words))))
+        return self._look_up(forms)[0].take(places, 0)
 
     def save(self, out: PathLike) -> Location:
         """Write the model, for `load` to open, and give its folder.
@@ -206,12 +209,13 @@ class Model:
             texts: A list, an Arrow column or a pandas series.
         """
         every, _ = self.normalizer.all_tokens(as_strings(as_column(texts)))
-        tokens = [token for token in every if token not in self.stop_words]
-        unseen = [token for token in tokens if token not in self._places]
-        types = list(set(unseen))
-        has_vector = dict(zip(types, map(np.any, self._look_up(types)[0]), strict=True))
-        built = int(sum(map(has_vector.__getitem__, unseen)))
-        return Coverage(len(tokens) - len(unseen), built, len(unseen) - built)
+        counts = Counter(every)
+        for word in self.stop_words:
+            del counts[word]
+        unseen = [word for word in counts if word not in self._places]
+        sizes = np.array([counts[word] for word in unseen], np.int64)
+        built = int(sizes[self._from_subwords(unseen).any(axis=1)].sum())
+        return Coverage(counts.total() - int(sizes.sum()), built, int(sizes.sum()) - built)
 
     def terms(self, forms: Sequence[str]) -> np.ndarray:
         """What each word adds to a text's vector.

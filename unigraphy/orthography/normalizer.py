@@ -85,7 +85,7 @@ class Normalizer:
 
     def all_tokens(self, texts: Iterable[str]) -> tuple[list[str], list[int]]:
         """The `tokens` of one text after another, and how many each has."""
-        by_text = [*map(self.tokenizer.words, texts)]
+        by_text = self.tokenizer.words_of_each(texts)
         return self.forms([*chain.from_iterable(by_text)]), [*map(len, by_text)]
 
     def trace(self, word: str) -> rules.Trace:

@@ -1,7 +1,9 @@
 """Where words begin and end."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain
 
 import regex
 
@@ -66,6 +68,11 @@ class Tokenizer:
 
     def words(self, text: str) -> list[str]:
         return [bare] if (bare := text.rstrip(STOPS)).isalpha() else self._word.findall(mark_quotes(text))
+
+    def words_of_each(self, texts: Iterable[str]) -> list[list[str]]:
+        """The `words` of each text. A piece between spaces is read only once."""
+        read = cache(lambda piece: [piece] if piece.isalpha() else self._word.findall(piece))
+        return [[*chain.from_iterable(map(read, mark_quotes(text).split(" ")))] for text in texts]
 
     def pieces(self, text: str) -> list[str]:
         return [text[start:end] for start, end in self.spans(text)]

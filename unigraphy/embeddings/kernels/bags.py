@@ -17,7 +17,7 @@ from unigraphy.embeddings.kernels.simd import LANES, aligned, dot, load, prefetc
 
 Array: TypeAlias = Any
 """A NumPy array on the CPU, or a torch tensor on a GPU."""
-ROWS_AHEAD, BAGS_AHEAD = 32, 4  # by which cache lines are fetched before they are needed
+ROWS_AHEAD, BAGS_AHEAD = 64, 8  # by which cache lines are fetched before they are needed
 
 
 @dataclass(frozen=True)
