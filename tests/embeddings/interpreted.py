@@ -96,7 +96,7 @@ def test_the_alignment_gives_the_cpus_vectors(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"model": "word2vec", "subsample": 0, "epochs": 2, "rate": 0.05}, {"model": "glove"}]
+    "settings", [{"model": "word2vec", "subsample": 0, "epochs": 1, "rate": 0.1}, {"model": "glove"}]
 )
 def test_a_whole_training_gives_a_model_that_learnt(tmp_path, settings):
     text = write(tmp_path / "a.txt", topical_rows(150, random.Random(0)))

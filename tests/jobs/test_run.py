@@ -112,3 +112,10 @@ def test_lsa_on_a_tasks_own_words(tmp_path):
     assert model.encode("siwatl").any() and not model.encode("colli").any()
     with pytest.raises(unigraphy.UserError, match=r"Did you mean 'ranking\.tsv'"):
         unigraphy.run(write_job(tmp_path, models=models | {"task": "ranking"}))
+
+
+def test_a_tiny_job_starts_no_workers(tmp_path):
+    job = write_job(tmp_path, models={"model": "word2vec", "dim": [8, 16]})
+    script = "import sys, unigraphy; unigraphy.run(sys.argv[1], workers=2); print('loky' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script, job], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == ["False"]
