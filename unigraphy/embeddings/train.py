@@ -48,7 +48,7 @@ def memory_needed(tokens: Location, settings: Settings) -> int:
     """A generous estimate, in bytes, for the engine that places the task."""
     counts = read_counts(tokens)
     rows = int((counts >= settings.min_count).sum()) * settings.kind.rows_per_word
-    matrices = rows * settings.dim * 4 * (2 if settings.align else 1)
+    matrices = rows * settings.dim * 4 * (3 if settings.align else 1)
     return (300 << 20) + 300 * len(counts) + matrices + settings.kind.bytes_per_token * int(counts.sum())
 
 
