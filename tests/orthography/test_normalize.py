@@ -2,6 +2,7 @@ import io
 import sys
 import unicodedata
 
+import hypothesis
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -46,6 +47,7 @@ def test_what_is_left_as_it_is(to):
 @settings(max_examples=600)
 @pytest.mark.parametrize("to", TARGETS)
 @given(any_text)
+@hypothesis.example(text="estudiar:aahu")
 def test_a_second_pass_changes_nothing(to, text):
     once = normalize(text, to)
     assert normalize(once, to) == once

@@ -121,7 +121,9 @@ class Normalizer:
         ]
         for at, word in enumerate(words) if self._protects and ":" in "".join(words) else []:
             if colon := self.loans.colon_after_loan(word):
-                respelt[at] = word[: colon + 1] + self.compute_respelt([word[colon + 1 :]])[0]
+                new = word[: colon + 1] + self.compute_respelt([word[colon + 1 :]])[0]
+                # If the colon would then read as a mark of length, a second pass would respell the loan.
+                respelt[at] = new if self.loans.colon_after_loan(new) else word
         return respelt
 
     def compute_forms(self, words: Sequence[str]) -> list[str]:

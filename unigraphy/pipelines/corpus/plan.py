@@ -14,7 +14,7 @@ from unigraphy.schemas.sources import Source
 from unigraphy.storage import Location, content_key
 from unigraphy.storage.output import MANIFEST, WORK
 
-VERSION = 5
+VERSION = 6
 """Raise it when the same input would give other rows."""
 MOST_PROBED = 100  # files that each worker is asked to see
 
