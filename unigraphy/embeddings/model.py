@@ -213,9 +213,9 @@ class Model:
         for word in self.stop_words:
             del counts[word]
         unseen = [word for word in counts if word not in self._places]
-        sizes = np.array([counts[word] for word in unseen], np.int64)
-        built = int(sizes[self._from_subwords(unseen).any(axis=1)].sum())
-        return Coverage(counts.total() - int(sizes.sum()), built, int(sizes.sum()) - built)
+        uses = [counts[word] for word in unseen]
+        built = sum(compress(uses, self._from_subwords(unseen).any(axis=1)))
+        return Coverage(counts.total() - sum(uses), built, sum(uses) - built)
 
     def terms(self, forms: Sequence[str]) -> np.ndarray:
         """What each word adds to a text's vector.
@@ -283,10 +283,8 @@ class Model:
 
         built = self._from_subwords([*compress(forms, is_unseen.tolist())])
         tokens = np.flatnonzero(is_unseen.take(ids))
-        rows, counts = (
-            (is_unseen.cumsum() - 1)[ids[tokens]],
-            np.diff(tokens.searchsorted(sizes.cumsum()), prepend=0),
-        )
+        rows = (is_unseen.cumsum() - 1)[ids[tokens]]
+        counts = np.diff(tokens.searchsorted(sizes.cumsum()), prepend=0)
         scales = 1 / lengths(built)[rows] if self._scales_words else np.ones(len(rows))
         weighted_sums(built, rows, scales, counts, sums)
 
