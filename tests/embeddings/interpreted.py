@@ -2,6 +2,7 @@
 
 import copy
 import random
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,6 +16,7 @@ from unigraphy.embeddings.gpu import glove as gpu_glove
 from unigraphy.embeddings.gpu import predictive as gpu_predictive
 from unigraphy.embeddings.kernels.predictive import STRIDE, descend
 from unigraphy.embeddings.problems import PredictiveProblem
+from unigraphy.embeddings.recipe import alignment
 from unigraphy.embeddings.subwords import ngram_hashes
 from unigraphy.embeddings.trainers import glove, predictive
 from unigraphy.embeddings.trainers.common import random_rows, zero_rows
@@ -87,10 +89,10 @@ def test_the_alignment_gives_the_cpus_vectors(tmp_path, monkeypatch):
     job = write_job(tmp_path, sources=[{"path": str(file), "keys": "same"} for file in files], benchmarks=[])
     corpus = unigraphy.run(job, until="corpus").corpus
     monkeypatch.setattr(gpu_predictive, "OnGpu", predictive.OnCpu)  # so that both start from the same rows
-    before, on_cpu, on_gpu = (
-        unigraphy.train(corpus, tmp_path / "model", dim=20, min_count=1, threads=1, **settings)
-        for settings in ({"align": []}, {"device": "cpu"}, {"device": "cuda"})
-    )
+    train = partial(unigraphy.train, corpus, dim=20, min_count=1, threads=1)
+    on_cpu, on_gpu = train(device="cpu"), train(device="cuda")
+    monkeypatch.setattr(alignment, "RATE", 0)
+    before = train()
     assert_same_moves(before.vectors, on_cpu.vectors, on_gpu.vectors)
     assert_same_moves(before.subwords.rows, on_cpu.subwords.rows, on_gpu.subwords.rows)
 

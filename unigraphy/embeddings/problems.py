@@ -11,6 +11,7 @@ from unigraphy.progress import Advance
 from unigraphy.schemas.settings import Settings
 
 FINAL_RATE = 0.004  # as a share of the first learning rate
+MOST_UPDATES = 6  # of full size, for one row in one batch
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class PredictiveProblem:
     def reads_in_order(self) -> bool:
         """Shuffling keeps the last source from outweighing the rest. Plain CBOW is like its peers instead."""
         return self.settings.recipe == "plain" and self.settings.arch == "cbow"
+
+    @property
+    def kept_counts(self) -> np.ndarray:
+        """How often each word can be expected in an epoch, after subsampling."""
+        return self.vocabulary.counts * np.minimum(1, self.kept_share[:-1])
 
     def rate(self, share_done: float) -> float:
         """The learning rate, which falls in a straight line."""
@@ -61,3 +67,12 @@ class Epochs(ABC):
 
     def settle(self) -> None:  # noqa: B027
         """Bring the problem's arrays in main memory up to date."""
+
+
+def update_scales(expected_updates: np.ndarray) -> np.ndarray:
+    """What to multiply each row's updates by, given how many it can expect in one batch.
+
+    The steps of a batch do not see each other, so a common row would be moved many times for one
+    error, and diverge. Such a row gets so many updates that it loses nothing by smaller ones.
+    """
+    return (MOST_UPDATES / np.maximum(expected_updates, MOST_UPDATES)).astype(np.float32)

@@ -27,7 +27,7 @@ from unigraphy.storage import Location, content_key
 from unigraphy.storage.output import sweep
 from unigraphy.storage.tables import read_table
 
-VERSION = 8
+VERSION = 9
 """Raise it when the same corpus and settings would give other vectors."""
 SECONDS_PER_TOKEN = 2e-5  # in an epoch of a small corpus, which `best` repeats
 

@@ -12,7 +12,6 @@ from unigraphy.errors import UserError
 
 SPARE_BYTES = 1 << 30  # for a batch, and for torch itself
 LEAST_BATCHES = 400  # in an epoch, so that a small corpus gets small batches
-MOST_UPDATES = 6  # of full size, for one row in one batch
 
 
 def open_device(arrays: Sequence[np.ndarray] = ()) -> torch.device:
@@ -51,12 +50,3 @@ def to_host(tensor: torch.Tensor) -> np.ndarray:
 
 def download(tensor: torch.Tensor, into: np.ndarray) -> None:
     torch.from_numpy(into).copy_(tensor)
-
-
-def update_scales(expected_updates: np.ndarray) -> np.ndarray:
-    """What to multiply each row's updates by, given how many it can expect in one batch.
-
-    The steps of a batch do not see each other, so a common row would be moved many times for one
-    error, and diverge. Such a row gets so many updates that it loses nothing by smaller ones.
-    """
-    return (MOST_UPDATES / np.maximum(expected_updates, MOST_UPDATES)).astype(np.float32)

@@ -4,10 +4,10 @@ import numpy as np
 import torch
 import triton
 
-from unigraphy.embeddings.gpu.device import LEAST_BATCHES, download, open_device, update_scales, upload
+from unigraphy.embeddings.gpu.device import LEAST_BATCHES, download, open_device, upload
 from unigraphy.embeddings.gpu.kernels.blocks import LAUNCH
 from unigraphy.embeddings.gpu.kernels.glove import PAIRS, fit
-from unigraphy.embeddings.problems import Epochs, GloveProblem
+from unigraphy.embeddings.problems import Epochs, GloveProblem, update_scales
 from unigraphy.progress import Advance
 
 MOST_PAIRS = 1 << 16  # in a batch

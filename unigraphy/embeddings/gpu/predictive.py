@@ -6,11 +6,11 @@ import triton
 from numpy.lib.stride_tricks import sliding_window_view
 
 from unigraphy.embeddings.gpu.bags import pass_back, sum_bags
-from unigraphy.embeddings.gpu.device import LEAST_BATCHES, download, open_device, update_scales, upload
+from unigraphy.embeddings.gpu.device import LEAST_BATCHES, download, open_device, upload
 from unigraphy.embeddings.gpu.kernels.blocks import LAUNCH
 from unigraphy.embeddings.gpu.kernels.predictive import CENTRES, NEGATIVES, cbow, skipgram, span
 from unigraphy.embeddings.kernels.predictive import Bags
-from unigraphy.embeddings.problems import Epochs, PredictiveProblem
+from unigraphy.embeddings.problems import Epochs, PredictiveProblem, update_scales
 from unigraphy.embeddings.tokens import END
 from unigraphy.embeddings.vocabulary import SKIPPED
 from unigraphy.progress import Advance
@@ -27,7 +27,7 @@ class OnGpu(Epochs):
     def __init__(self, problem: PredictiveProblem) -> None:
         self.problem, vocabulary = problem, problem.vocabulary
         self.device = device = open_device([problem.inputs, problem.outputs, problem.noise, *problem.bags])
-        kept_counts = vocabulary.counts * np.minimum(1, problem.kept_share[:-1])
+        kept_counts = problem.kept_counts
         most_words = min(int(kept_counts.sum()) // LEAST_BATCHES, MOST_WORDS)
         self.batch = CENTRES.value * max(2, most_words // CENTRES.value)
         self.pieces = triton.cdiv(len(vocabulary.tokens.ids), PASSAGE * PASSAGES_AT_ONCE)
@@ -109,5 +109,5 @@ def _scales(problem: PredictiveProblem, word_shares: np.ndarray, batch: int) -> 
     updates = batch * (CBOW_UPDATE if settings.arch == "cbow" else (settings.window + 1) / 6)
     as_word = word_shares * updates
     as_noise = np.bincount(problem.noise, minlength=len(as_word)) / len(problem.noise) * updates
-    as_input = np.bincount(bags.rows, np.repeat(as_word, np.diff(bags.starts)), len(problem.inputs))
+    as_input = bags.row_totals(as_word, len(problem.inputs))
     return update_scales(as_input), update_scales(as_word + settings.negatives * as_noise / 2)

@@ -50,6 +50,10 @@ class Bags(NamedTuple):
             starts, entries.astype(np.int32), (repeats / sizes[entries >> 32]).astype(np.float32), sizes
         )
 
+    def row_totals(self, values: np.ndarray, rows: int) -> np.ndarray:
+        """For each of so many rows, the sum of the values of the bags that have it."""
+        return np.bincount(self.rows, np.repeat(values, np.diff(self.starts)), rows)
+
 
 STRIDE = 29
 """Step t takes the draws t, t + STRIDE, t + 2·STRIDE, … as its negatives. So each draw serves several steps

@@ -1,6 +1,7 @@
 """Word2Vec and FastText: the random draws and the schedule around `kernels/predictive.py`."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
@@ -19,19 +20,24 @@ from unigraphy.embeddings.trainers.common import (
     run_epochs,
     zero_rows,
 )
+from unigraphy.embeddings.trainers.whole_words import WholeWords
 from unigraphy.embeddings.vocabulary import Vocabulary
 from unigraphy.progress import Advance
 from unigraphy.schemas.model_kinds import SUBWORDS
 from unigraphy.schemas.settings import Settings
 
 SPAN = 1 << 14  # tokens in one piece of work
+WHOLE_WORDS_SPAN = 1 << 16  # longer, since each piece visits the rows of all its distinct words
 
 
 class OnCpu(Epochs):
     def __init__(self, problem: PredictiveProblem) -> None:
-        tokens = len(problem.vocabulary.tokens.ids)
-        self.problem, self.span = problem, min(SPAN, max(256, tokens // 64))
+        tokens, settings = len(problem.vocabulary.tokens.ids), problem.settings
+        by_whole_words = settings.has(SUBWORDS) and bool(settings.align)
+        longest = WHOLE_WORDS_SPAN if by_whole_words else SPAN
+        self.problem, self.span = problem, min(longest, max(256, tokens // 64))
         self.pieces = -(-tokens // self.span)
+        self._whole = WholeWords(problem, self.pieces) if by_whole_words else None
 
     def run(self, epoch: int, advance: Advance) -> None:
         settings = self.problem.settings
@@ -54,7 +60,10 @@ class OnCpu(Epochs):
         draws = p.noise.take(draw.integers(0, len(p.noise), len(words) + negatives * STRIDE))
         ring = zero_rows((2 << (2 * window).bit_length()) + 2, settings.dim)
         lag, rate = window * (settings.arch == "cbow"), p.rate(step / (settings.epochs * self.pieces))
-        descend(words, reaches, draws, negatives, p.inputs, p.outputs, p.bags, ring, lag, rate)
+        with (
+            self._whole.learning(words) if self._whole else nullcontext((p.inputs, p.bags)) as (inputs, bags)
+        ):
+            descend(words, reaches, draws, negatives, inputs, p.outputs, bags, ring, lag, rate)
 
 
 def train(vocabulary: Vocabulary, settings: Settings, cache: TrainingCache) -> Trained:
