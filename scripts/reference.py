@@ -24,6 +24,7 @@ from unigraphy.schemas.llm import Llm
 from unigraphy.schemas.options import AS_PATH, options_of
 from unigraphy.schemas.settings import Settings
 from unigraphy.schemas.sources import Source, SourceOptions
+from unigraphy.schemas.speech import SpeechSettings
 from unigraphy.tagging.tagger import METHODS as TAGGER_METHODS
 
 ROOT = Path(__file__).parents[1]
@@ -32,6 +33,7 @@ ARGUMENTS = {
     "SettingArguments": Settings,
     "SourceArguments": SourceOptions,
     "HyperparameterArguments": Hyperparameters,
+    "SpeechArguments": SpeechSettings,
 }
 CHOICES = {
     "ExportFormat": [*model_formats.FORMATS, *corpus_formats.FORMATS],

@@ -62,3 +62,12 @@ class HyperparameterArguments(TypedDict, total=False):
     steps: int | None
     device: Literal["auto", "cpu", "cuda"]
     seed: int
+
+
+class SpeechArguments(TypedDict, total=False):
+    method: Literal["frozen", "adapters"]
+    base: PathLike | None
+    language: str | None
+    epochs: int | None
+    device: Literal["auto", "cpu", "cuda"]
+    seed: int

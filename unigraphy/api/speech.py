@@ -1,9 +1,11 @@
 """Learning a speech recognizer, and scoring it."""
 
 from collections.abc import Sequence
-from typing import get_args
+from typing import Unpack, get_args
 
 from unigraphy.api.inputs import Rows, folder_for
+from unigraphy.api.options import SpeechArguments
+from unigraphy.api.signatures import given, takes
 from unigraphy.api.speech_data import SpeechData
 from unigraphy.errors import UserError, unknown
 from unigraphy.orthography.profile import load_profile
@@ -11,7 +13,7 @@ from unigraphy.schemas.checking import check
 from unigraphy.schemas.choices import SpellingName, TargetName
 from unigraphy.schemas.manifests import RecognizerManifest
 from unigraphy.schemas.sources import SourceOptions
-from unigraphy.schemas.speech import Condition, SpeechMethod, SpeechSettings, SpeechStudy
+from unigraphy.schemas.speech import Condition, SpeechSettings, SpeechStudy
 from unigraphy.speech.recognizer import Recognizer, load_recognizer, require_speech
 from unigraphy.storage import Location, PathLike
 from unigraphy.storage.output import claim, sweep
@@ -19,6 +21,7 @@ from unigraphy.storage.paths import Paths
 from unigraphy.supervised.store import write_learned
 
 
+@takes(SpeechSettings)
 def learn_speech(
     files: Rows,
     out: PathLike | None = None,
@@ -30,12 +33,7 @@ def learn_speech(
     media: Paths = (),
     corpus: Rows = (),
     development: Rows = (),
-    method: SpeechMethod = "frozen",
-    base: PathLike | None = None,
-    language: str | None = None,
-    epochs: int | None = None,
-    device: str = "auto",
-    seed: int = 1,
+    **options: Unpack[SpeechArguments],
 ) -> Recognizer:
     """Learn a speech recognizer. A run that was killed goes on, and no recording is listened to twice.
 
@@ -51,17 +49,9 @@ def learn_speech(
         corpus: A corpus, or files of text, for the decoder's n-grams.
         development: Files on which the epoch and the decoder's weights are chosen. Otherwise some
             utterances are held back.
-        method: `frozen` trains a small head on Whisper's encoder. `adapters` trains those of MMS.
-        base: The pretrained model, on the Hub or in a folder. The default is `openai/whisper-base`, or
-            `facebook/mms-1b-all`.
-        language: The base's code for a near language: MMS starts from that one's adapters.
-        epochs: How often it hears each utterance. The default suits the amount of speech.
-        device: `cpu`, `cuda`, or `auto` for a GPU if there is one.
-        seed: Another seed gives another run.
     """
     require_speech()
-    chosen = {"method": method, "base": base, "language": language, "epochs": epochs}
-    settings = check(SpeechSettings, chosen | {"device": device, "seed": seed})
+    settings = check(SpeechSettings, given(options))
     source = check(SourceOptions, {"spelling": spelling, "tier": tier})
     data, folder = SpeechData(load_profile(profile), to, source, media), _local(folder_for(out))
     groups, texts = data.utterances(files, development), data.corpus(corpus)
@@ -91,6 +81,7 @@ def learn_speech(
     return load_recognizer(folder)
 
 
+@takes(SpeechSettings)
 def evaluate_speech(
     files: Rows,
     *,
@@ -105,12 +96,7 @@ def evaluate_speech(
     media: Paths = (),
     corpus: Rows = (),
     development: Rows = (),
-    method: SpeechMethod = "frozen",
-    base: PathLike | None = None,
-    language: str | None = None,
-    epochs: int | None = None,
-    device: str = "auto",
-    seed: int = 1,
+    **options: Unpack[SpeechArguments],
 ) -> SpeechStudy:
     """Word and character error rates, with intervals, for each way to learn from these transcripts.
 
@@ -129,17 +115,9 @@ def evaluate_speech(
         corpus: A corpus, or files of text, for the decoder's n-grams.
         development: Files on which the epoch and the decoder's weights are chosen. Otherwise some
             utterances are held back.
-        method: `frozen` trains a small head on Whisper's encoder. `adapters` trains those of MMS.
-        base: The pretrained model, on the Hub or in a folder. The default is `openai/whisper-base`, or
-            `facebook/mms-1b-all`.
-        language: The base's code for a near language: MMS starts from that one's adapters.
-        epochs: How often it hears each utterance. The default suits the amount of speech.
-        device: `cpu`, `cuda`, or `auto` for a GPU if there is one.
-        seed: Another seed gives another run.
     """
     require_speech()
-    chosen = {"method": method, "base": base, "language": language, "epochs": epochs}
-    settings = check(SpeechSettings, chosen | {"device": device, "seed": seed})
+    settings = check(SpeechSettings, given(options))
     source = check(SourceOptions, {"spelling": spelling, "tier": tier})
     conditions = [name.casefold() for name in ([conditions] if isinstance(conditions, str) else conditions)]  # type: ignore[misc]
     if strange := [name for name in conditions if name not in get_args(Condition)]:

@@ -42,6 +42,7 @@ SETTINGS = Flags("settings.Settings")
 SOURCE = Flags("sources.SourceOptions")
 BENCHMARK_COLUMNS = Flags("benchmarks.BenchmarkColumns")
 HYPERPARAMETERS = Flags("hyperparameters.Hyperparameters")
+SPEECH = Flags("speech.SpeechSettings")
 RANKING_LLM = Flags("llm.Llm")
 LLM = Flags("llm.Llm", only={"url", "key_variable", "per_minute", "max_requests"})
 

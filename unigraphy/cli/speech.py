@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 import unigraphy
+from unigraphy.cli.declared import SPEECH, with_flags
 from unigraphy.cli.options import Json, Profile, flag, given, option, paths
 from unigraphy.errors import UserError
 
@@ -26,16 +27,11 @@ Tier = Annotated[str | None, option("NAME", "The tier that holds the transcripti
 Media = Annotated[list[str] | None, option("DIR", "A folder of recordings.")]
 Corpus = Annotated[list[str] | None, option("CORPUS|FILE", "More text, for the decoder's n-grams.")]
 Dev = Annotated[list[str] | None, option("FILE", "Choose the epoch on these. Otherwise some are held back.")]
-Method = Annotated[str | None, option("NAME", "frozen (the default), for a CPU; or adapters, MMS's.")]
-Base = Annotated[str | None, option("NAME|DIR", "The pretrained model.")]
-Language = Annotated[str | None, option("CODE", "The pretrained model's code for a near language.")]
-Epochs = Annotated[int | None, option("N", "The default suits the amount of speech.")]
-Device = Annotated[str | None, option("NAME", "auto (the default), cpu or cuda.")]
-Seed = Annotated[int | None, option("N", "Another seed gives another run.")]
 
 
-@speech.command()
+@speech.command(cls=with_flags(SPEECH))
 def learn(
+    context: typer.Context,
     files: Files,
     out: Annotated[str, option("DIR", "The recognizer's folder.")],
     profile: Profile = None,
@@ -46,12 +42,6 @@ def learn(
     media: Media = None,
     corpus: Corpus = None,
     dev: Dev = None,
-    method: Method = None,
-    base: Base = None,
-    language: Language = None,
-    epochs: Epochs = None,
-    device: Device = None,
-    seed: Seed = None,
 ) -> None:
     """Learn from ELAN, TextGrid or Transcriber files with their recordings, or from a table."""
     if as_written and to:
@@ -59,12 +49,13 @@ def learn(
     options = given(
         profile=profile, to="none" if as_written else to, spelling=spelling, tier=tier, media=media
     )
-    options |= given(method=method, base=base, language=language, epochs=epochs, device=device, seed=seed)
+    options |= SPEECH.given(context)
     print(unigraphy.learn_speech(paths(files), out, corpus=paths(corpus), development=paths(dev), **options))
 
 
-@speech.command("eval")
+@speech.command("eval", cls=with_flags(SPEECH))
 def evaluate(
+    context: typer.Context,
     files: Files,
     test: Annotated[list[str] | None, option("FILE", "Test on these. Otherwise a tenth is held out.")] = None,
     model: Annotated[str | None, option("DIR", "Only score this recognizer on the files.")] = None,
@@ -81,18 +72,12 @@ def evaluate(
     media: Media = None,
     corpus: Corpus = None,
     dev: Dev = None,
-    method: Method = None,
-    base: Base = None,
-    language: Language = None,
-    epochs: Epochs = None,
-    device: Device = None,
-    seed: Seed = None,
     json: Json = False,
 ) -> None:
     """Error rates without tuning, on original and normalized transcripts, and for held-out speakers."""
     options = given(model=model, conditions=condition, work=work, profile=profile, to=to, spelling=spelling)
-    options |= given(tier=tier, media=media, method=method, base=base, language=language, epochs=epochs)
-    options |= given(device=device, seed=seed, test=paths(test), corpus=paths(corpus), development=paths(dev))
+    options |= given(tier=tier, media=media) | SPEECH.given(context)
+    options |= given(test=paths(test), corpus=paths(corpus), development=paths(dev))
     study = unigraphy.evaluate_speech(paths(files), **options)
     print(study.model_dump_json(indent=1) if json else study)
 

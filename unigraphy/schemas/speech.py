@@ -1,14 +1,12 @@
 """How a speech recognizer is learned, and what `speech eval` finds."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
+from typing import Any, Literal
 
 from unigraphy.results import Grid, Result, Section, percent
 from unigraphy.schemas.checking import AnyCase, Strict
 from unigraphy.schemas.manifests import Record
-from unigraphy.schemas.options import AnyPath
+from unigraphy.schemas.options import AnyPath, Device, option
 
 SpeechMethod = Literal["frozen", "adapters"]
 Condition = Literal["untuned", "original", "normalized", "speakers"]
@@ -16,12 +14,29 @@ BASES = {"frozen": "openai/whisper-base", "adapters": "facebook/mms-1b-all"}
 
 
 class SpeechSettings(Strict):
-    method: AnyCase[SpeechMethod] = "frozen"
-    base: AnyPath | None = None
-    language: str | None = None
-    epochs: Annotated[int, Field(ge=1, le=1000)] | None = None
-    device: AnyCase[Literal["auto", "cpu", "cuda"]] = "auto"
-    seed: Annotated[int, Field(ge=0, lt=1 << 31)] = 1
+    method: AnyCase[SpeechMethod] = option(
+        "frozen",
+        "`frozen` trains a small head on Whisper's encoder, for a CPU. `adapters` trains those of MMS.",
+    )
+    base: AnyPath | None = option(
+        None,
+        "The pretrained model, on the Hub or in a folder. The default is "
+        + ", or ".join(f"`{base}` for `{method}`" for method, base in BASES.items())
+        + ".",
+        metavar="NAME|DIR",
+    )
+    language: str | None = option(
+        None, "The base's code for a near language: MMS starts from that one's adapters.", metavar="CODE"
+    )
+    epochs: int | None = option(
+        None,
+        "How often it hears each utterance. The default suits the amount of speech.",
+        metavar="N",
+        ge=1,
+        le=1000,
+    )
+    device: AnyCase[Device] = option("auto", "`auto` takes a GPU if there is one.")
+    seed: int = option(1, "Another seed gives another run.", metavar="N", ge=0, lt=1 << 31)
 
     @property
     def pretrained(self) -> str:
