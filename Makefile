@@ -48,7 +48,6 @@ $(BIN)/uv:
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/pip install -q -c constraints.txt torch # pip's settings can name a build without CUDA
 	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt -e '.[$(EXTRAS)]'
 	touch $@
 
