@@ -83,6 +83,12 @@ def test_blank_lines_are_skipped_and_still_counted(tmp_path):
     assert corpus.table()["line"].to_pylist() == [1, 4]
 
 
+def test_whole_blocks_of_blank_lines_are_counted(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 101)
+    corpus = build_corpus(write(tmp_path / "a.txt", ["atl", *["", " \t"] * 300, "tletl"]), tmp_path / "out")
+    assert corpus.table()["line"].to_pylist() == [1, 602]
+
+
 def test_folders_and_globs(tmp_path):
     for name, word in {"a.txt": "atl", "más/B.TXT": "tletl", ".hidden.txt": "tetl", "c.png": "metl"}.items():
         write(tmp_path / "in" / name, [word])

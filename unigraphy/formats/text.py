@@ -1,7 +1,7 @@
 """Plain text: a row for each line that is not blank."""
 
 from collections.abc import Iterator
-from itertools import compress, count
+from itertools import compress, count, repeat
 
 import pyarrow as pa
 
@@ -17,20 +17,22 @@ def read(file: Location, options: Options) -> Iterator[pa.Table]:
     with open_bytes(file) as stream:
         blocks = text_blocks(stream, file, options.encoding, options.keeps_damaged)
         for block in _whole_paragraphs(blocks, options):
+            if block.isspace():  # millions of blank lines pack into a small file, and are slow to split
+                first += block.count("\n")
+                continue
             lines = block.removesuffix("\n").split("\n")
-            if options.wrapped or (not options.by_line and _has_broken_word(block, lines)):
+            filled = [*map(str.strip, lines)]
+            if options.wrapped or (not options.by_line and _has_broken_word(block, filled)):
                 yield from batches(paragraphs(lines, first, options.wrapped))
             else:
-                filled = [*map(str.strip, lines)]
                 numbers = pa.array([*compress(count(first), filled)], pa.int64())
                 yield whole_batch({"text": pa.array([*compress(lines, filled)], pa.string())}, numbers)
             first += len(lines)
 
 
-def _has_broken_word(block: str, lines: list[str]) -> bool:
+def _has_broken_word(block: str, stripped: list[str]) -> bool:
     """Looking at the lines' ends is quicker than searching all of the text."""
-    ends = {line.rstrip()[-1:] for line in lines}
-    return not ends.isdisjoint(HYPHENS) and BROKEN_WORD.search(block) is not None
+    return any(map(str.endswith, stripped, repeat(tuple(HYPHENS)))) and BROKEN_WORD.search(block) is not None
 
 
 def _whole_paragraphs(blocks: Iterator[str], options: Options) -> Iterator[str]:

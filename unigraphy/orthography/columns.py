@@ -102,12 +102,17 @@ class Column:
 
     def have_piece(self, pattern: str) -> np.ndarray:
         """Whether each text has a piece with this pattern. A plain piece's letters are not searched."""
-        matches = pc.match_substring_regex(pa.concat_arrays([self._stops, self._others]), pattern)
+        pieces = self._beside_letters
+        matches = pc.match_substring_regex(pieces.dictionary, pattern).take(pieces.indices)
         found = np.zeros(len(self.texts), bool)
         if matches.true_count:
             tokens = np.flatnonzero(matches.to_numpy(zero_copy_only=False).take(self._ids))
             found[np.searchsorted(self._offsets, tokens, "right") - 1] = True
         return found
+
+    @cached_property
+    def _beside_letters(self) -> pa.DictionaryArray:
+        return pa.concat_arrays([self._stops, self._others]).dictionary_encode()
 
 
 def joined(strings: pa.Array, ids: np.ndarray, offsets: np.ndarray) -> pa.Array:

@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, compress, count, repeat
+from operator import is_
 
 from unigraphy.errors import UserError
 from unigraphy.orthography.languages.evidence import KNOWN, UNKNOWN, Judge, Verdict, judge_of, words_of
@@ -102,7 +103,7 @@ def _identify(texts: Sequence[str], judge: Judge, own: str | None, mark: str | N
 
 
 def _places(verdicts: Sequence[Verdict]) -> dict[Verdict, list[int]]:
-    return {kind: [at for at, verdict in enumerate(verdicts) if verdict is kind] for kind in Verdict}
+    return {kind: [*compress(count(), map(is_, verdicts, repeat(kind)))] for kind in Verdict}
 
 
 def _reconsidered(
@@ -118,9 +119,9 @@ def _reconsidered(
     )
     leanings = {
         word: word in native
-        for word, count in foreign.items()
+        for word, uses in foreign.items()
         if word.islower()
-        and (native[word] * per_native >= count * per_foreign if word in native else count > 1)
+        and (native[word] * per_native >= uses * per_foreign if word in native else uses > 1)
     }
     again = verdicts.copy()
     for at in places[Verdict.FOREIGN] + places[Verdict.UNCLEAR]:

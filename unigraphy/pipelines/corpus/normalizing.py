@@ -51,7 +51,9 @@ def plan(build: Build) -> list[Task]:
 def normalize_shard(bundle: Location, shard: int, profile: Profile, to: str, compressed: bool) -> None:
     """The keys come from the text as it was written, and the words from what a learned normalizer made."""
     rows = read_arrow(shard_file(bundle, shard, "rows"))
-    spellings = rows["spelling"].fill_null("")
+    # A row that needs no respelling, such as a foreign one, joins a neighbour to spare a pass.
+    spellings = pc.if_else(rows["normalized"].is_valid(), None, rows["spelling"].fill_null(""))
+    spellings = pc.fill_null_backward(pc.fill_null_forward(spellings)).fill_null("")
     readers: dict[Normalizer, list[str]] = {}
     for spelling in spellings.unique().to_pylist():
         readers.setdefault(shared_normalizer(profile, to, spelling or None), []).append(spelling)
