@@ -44,6 +44,19 @@ def test_a_fault_in_the_input_comes_back_as_one(on_cluster, tmp_path):
     assert result.status == 2 and "missing does not exist" in result.err
 
 
+def test_jobs_that_differ_share_one_copy_of_the_code(on_cluster, cluster, tmp_path):
+    from ray.job_submission import JobSubmissionClient
+
+    client, sent = JobSubmissionClient(cluster.jobs_address), []
+    for source in ("first", "second"):
+        name = on_cluster(
+            "submit", write_job(tmp_path, sources=source), "--no-wait", "--no-install"
+        ).out.strip()
+        sent.append(client.get_job_info(name).runtime_env)
+        client.stop_job(name)
+    assert sent[0]["py_modules"] == sent[1]["py_modules"] and sent[0]["working_dir"] != sent[1]["working_dir"]
+
+
 def test_stopping(on_cluster, tmp_path):
     job = write_job(tmp_path, models={"epochs": 1_000_000})
     name = on_cluster("submit", job, "--no-wait", "--no-install").out.strip()
@@ -59,7 +72,7 @@ def test_a_wrong_token_is_refused(cluster, tmp_path):
     assert process.wait() == 2 and "refused the token" in process.stderr.read()
 
 
-def test_only_code_and_settings_are_packed(tmp_path):
+def test_only_settings_are_packed(tmp_path):
     write(tmp_path / "words.txt", ["cihuatl"])
     write(tmp_path / ".env", [SECRET])
     job = write_job(
@@ -67,11 +80,7 @@ def test_only_code_and_settings_are_packed(tmp_path):
     )
     (tmp_path / "packed").mkdir()
     pack(*read_job(job), None, tmp_path / "packed")
-    assert sorted(path.name for path in (tmp_path / "packed").iterdir()) == [
-        "job.yaml",
-        "profile",
-        "unigraphy",
-    ]
+    assert sorted(path.name for path in (tmp_path / "packed").iterdir()) == ["job.yaml", "profile"]
     here, there = plan_job(job), plan_job(tmp_path / "packed/job.yaml")
     assert (there.out, there.spec.profile, list(there.grid)) == (
         here.out,

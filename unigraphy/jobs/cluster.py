@@ -70,9 +70,10 @@ class Cluster:
             install: Have the cluster install the libraries that the job needs.
         """
         job, file = read_job(job_file)
-        with tempfile.TemporaryDirectory() as folder, self._asking():
+        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as code, self._asking():
             pack(job, file, out, Path(folder))
-            runtime: dict[str, Any] = {"working_dir": folder}
+            # Apart from the job, so that a node keeps the code, and the kernels it compiled, for the next.
+            runtime: dict[str, Any] = {"working_dir": folder, "py_modules": [_copy_package(Path(code))]}
             if install:
                 runtime |= {
                     "pip": _requirements(job, file),
@@ -162,10 +163,14 @@ class Cluster:
             raise OSError(f"{self.address} failed: {error}") from None
 
 
-def pack(job: Job, file: Location, out: PathLike | None, folder: Path) -> None:
-    """Write the package, the profile and the job into `folder`. Texts stay where they are."""
+def _copy_package(folder: Path) -> str:
+    """Without the compiled files, which would make Ray take the same code for new."""
     code = Path(unigraphy.__file__).parent
-    shutil.copytree(code, folder / code.name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    return str(shutil.copytree(code, folder / code.name, ignore=shutil.ignore_patterns("__pycache__", ".*")))
+
+
+def pack(job: Job, file: Location, out: PathLike | None, folder: Path) -> None:
+    """Write the profile and the job into `folder`. Texts stay where they are."""
     profile = load_profile(job.profile, file.parent, job.words)
     for name, text in {
         SETTINGS: yaml.safe_dump(profile.model_dump(exclude={"files"})),
