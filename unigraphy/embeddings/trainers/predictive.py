@@ -27,17 +27,14 @@ from unigraphy.schemas.model_kinds import SUBWORDS
 from unigraphy.schemas.settings import Settings
 
 SPAN = 1 << 14  # tokens in one piece of work
-WHOLE_WORDS_SPAN = 1 << 16  # longer, since each piece visits the rows of all its distinct words
 
 
 class OnCpu(Epochs):
     def __init__(self, problem: PredictiveProblem) -> None:
         tokens, settings = len(problem.vocabulary.tokens.ids), problem.settings
-        by_whole_words = settings.has(SUBWORDS) and bool(settings.align)
-        longest = WHOLE_WORDS_SPAN if by_whole_words else SPAN
-        self.problem, self.span = problem, min(longest, max(256, tokens // 64))
+        self.problem, self.span = problem, min(SPAN, max(256, tokens // 64))
         self.pieces = -(-tokens // self.span)
-        self._whole = WholeWords(problem, self.pieces) if by_whole_words else None
+        self._whole = WholeWords(problem, self.pieces) if settings.has(SUBWORDS) and settings.align else None
 
     def run(self, epoch: int, advance: Advance) -> None:
         settings = self.problem.settings
