@@ -105,9 +105,10 @@ def speed(data: Path, folder: Path, python: str | None) -> None:
         folder / "verses.txt",
         folder / "kept",
     ]
+    bare = [sys.executable, Path(__file__).with_name("bare_stage.py"), folder / "verses.txt", out]
     for name, command in [
         *[("datatrove", peer)] * bool(python),
-        *[("rensa", rensa), ("unigraphy", ours)] * 3,
+        *[("rensa", rensa), ("the bare stage", bare), ("unigraphy", ours)] * 3,
     ]:
         shutil.rmtree(out, ignore_errors=True)
         seconds[name] = min(timed(*command).cpu, seconds.get(name, float("inf")))

@@ -48,6 +48,17 @@ def test_a_word_starts_as_its_bag_and_each_row_gets_what_it_learned(pieces):
     np.testing.assert_allclose(rows, expected, atol=1e-4)
 
 
+def test_the_rows_alone_decide_the_vectors_so_a_checkpoint_needs_no_more():
+    whole, rows, _, _ = started()
+    every = np.arange(len(WORDS), dtype=np.int32)
+    with whole.learning(every) as (vectors, _):
+        vectors *= 1000.1
+    resumed, restored, _, _ = started()
+    restored[:] = rows
+    with whole.learning(every) as (vectors, _), resumed.learning(every) as (again, _):
+        assert vectors.tobytes() == again.tobytes()
+
+
 def test_two_threads_in_one_word_pass_each_step_on_once():
     whole, rows, _, has = started()
     before, word = rows.copy(), np.array([4], np.int32)

@@ -57,9 +57,8 @@ class OnCpu(Epochs):
         draws = p.noise.take(draw.integers(0, len(p.noise), len(words) + negatives * STRIDE))
         ring = zero_rows((2 << (2 * window).bit_length()) + 2, settings.dim)
         lag, rate = window * (settings.arch == "cbow"), p.rate(step / (settings.epochs * self.pieces))
-        with (
-            self._whole.learning(words) if self._whole else nullcontext((p.inputs, p.bags)) as (inputs, bags)
-        ):
+        learning = self._whole.learning(words) if self._whole else nullcontext((p.inputs, p.bags))
+        with learning as (inputs, bags):
             descend(words, reaches, draws, negatives, inputs, p.outputs, bags, ring, lag, rate)
 
 
