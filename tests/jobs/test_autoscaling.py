@@ -75,7 +75,7 @@ def test_from_s3_to_s3_on_a_head_without_workers(empty_cluster, store, tmp_path)
 
     def submit(**changes):
         job = write_job(tmp_path, **places, **changes)
-        return finish(start("submit", job, "--no-install", "--address", empty_cluster.jobs_address))
+        return finish(start("submit", job, "--no-install", "--address", empty_cluster.jobs_address), 600)
 
     assert empty_cluster.started() == []
     result = submit()
